@@ -1,0 +1,43 @@
+import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
+
+/** A hand-written statement. The label names it in metrics and errors, and is unique to its text. */
+export interface Statement {
+  readonly label: string;
+  readonly text: string;
+}
+
+export type Orm = PgDatabase<PgQueryResultHKT>;
+
+/**
+ * Both drivers return the same values: `int8` and `numeric` as strings, `timestamptz` as RFC 3339 text in
+ * UTC, `json` parsed, and arrays as arrays. They throw only `DatabaseError`.
+ */
+export interface Queryable {
+  query<Row>(statement: Statement, values?: readonly unknown[]): Promise<Row[]>;
+  /** Runs a Drizzle query under a label, so that it is timed and its error is stripped of bound values. */
+  orm<Result>(label: string, run: (orm: Orm) => PromiseLike<Result>): Promise<Result>;
+}
+
+export interface Database extends Queryable {
+  readonly kind: 'postgres' | 'embedded';
+  /** READ COMMITTED. The embedded database has one connection, so `work` must use only `transaction`. */
+  transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+/** What went wrong, without the statement's text or values, so that it is safe to log. */
+export class DatabaseError extends Error {
+  override readonly name = 'DatabaseError';
+  readonly label: string;
+  /** The SQLSTATE, when the server answered at all. */
+  readonly sqlState: string | undefined;
+  /** The database cannot be reached or cannot take writes now. A write may or may not have committed. */
+  readonly unavailable: boolean;
+
+  constructor(message: string, facts: { label: string; sqlState?: string; unavailable: boolean }) {
+    super(message);
+    this.label = facts.label;
+    this.sqlState = facts.sqlState;
+    this.unavailable = facts.unavailable;
+  }
+}

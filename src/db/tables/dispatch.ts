@@ -1,0 +1,33 @@
+import { sql } from 'drizzle-orm';
+import { boolean, check, index, json, text } from 'drizzle-orm/pg-core';
+import { leasehold, name, time, xid8 } from './schema.ts';
+
+/**
+ * Writes that may let a claim succeed, for instances to keep their lanes current. It is read by
+ * transaction id, since a sequence or a time would miss a transaction that commits late.
+ */
+export const news = leasehold.table(
+  'news',
+  {
+    xid: xid8('xid').notNull().default(sql`pg_current_xact_id()`),
+    queue: name('queue').notNull(),
+    kind: text('kind').$type<'arrivals' | 'unblocked' | 'weights' | 'settings'>().notNull(),
+    items: json('items'),
+  },
+  (t) => [index('news_by_xid').on(t.xid)],
+);
+
+/** One row of facts about the service as a whole. */
+export const service = leasehold.table(
+  'service',
+  {
+    only: boolean('only_row').primaryKey().default(true),
+    /** When an instance last looked for expired leases. A gap means that workers could not reach us. */
+    seenAt: time('seen_at'),
+    /** News from before this transaction is gone: an instance that had not read that far starts afresh. */
+    newsFrom: xid8('news_from').notNull().default(sql`'0'`),
+    /** Count changes from before this transaction are all in `queue_counts`. */
+    countsFrom: xid8('counts_from').notNull().default(sql`'0'`),
+  },
+  () => [check('service_has_one_row', sql`only_row`)],
+);

@@ -1,0 +1,70 @@
+import { sql } from 'drizzle-orm';
+import {
+  bigint,
+  doublePrecision,
+  index,
+  integer,
+  jsonb,
+  primaryKey,
+  smallint,
+  text,
+} from 'drizzle-orm/pg-core';
+import { int8, leasehold, name, time } from './schema.ts';
+
+/**
+ * What the producer sent. Each job also has one row in either `live_jobs` or `outcomes`. There are no
+ * foreign keys, which would lock this row at every step of the job's life.
+ */
+export const jobs = leasehold.table(
+  'jobs',
+  {
+    id: int8('id').primaryKey(),
+    createdAt: time('created_at').notNull(),
+    cost: bigint('cost', { mode: 'number' }).notNull(),
+    /** As asked for. A retry by hand grants this many more. */
+    maxAttempts: integer('max_attempts').notNull(),
+    priority: smallint('priority').notNull(),
+    queue: name('queue').notNull(),
+    /** Empty for a job without a group, here and in every other table. */
+    group: name('group_name').notNull(),
+    type: text('type'),
+    /** JSON as sent, like every any-JSON column: jsonb would reorder keys and refuse `\u0000`. */
+    payload: text('payload'),
+    metadata: text('metadata'),
+    /** Only the fields that the job or its queue's defaults gave. */
+    retry: jsonb('retry'),
+    timeoutSeconds: doublePrecision('timeout_seconds'),
+    groupVersion: text('group_version'),
+    idempotencyKey: text('idempotency_key'),
+    uniqueKey: name('unique_key'),
+    uniqueUntil: text('unique_until'),
+    onDuplicate: text('on_duplicate'),
+    onDependencyFailure: text('on_dependency_failure'),
+    ref: text('ref'),
+    parentId: int8('parent_id'),
+    /** The schedule that made this job or its ancestor, and the id of the job that it made. */
+    schedule: name('schedule'),
+    runId: int8('run_id'),
+  },
+  (t) => [index('jobs_by_parent').on(t.parentId, t.id).where(sql`parent_id is not null`)],
+);
+
+/** A job may have several: a key sent with a duplicate of a unique job stands for that job from then on. */
+export const idempotencyKeys = leasehold.table(
+  'idempotency_keys',
+  { jobId: int8('job_id').notNull(), queue: name('queue').notNull(), key: name('key').notNull() },
+  (t) => [primaryKey({ columns: [t.queue, t.key] }), index('idempotency_keys_by_job').on(t.jobId)],
+);
+
+/** Who holds each `uniqueKey` now. */
+export const uniqueKeys = leasehold.table(
+  'unique_keys',
+  { jobId: int8('job_id').notNull(), queue: name('queue').notNull(), key: name('key').notNull() },
+  (t) => [primaryKey({ columns: [t.queue, t.key] })],
+);
+
+export const progress = leasehold.table('progress', {
+  jobId: int8('job_id').primaryKey(),
+  progress: text('progress'),
+  checkpoint: text('checkpoint'),
+});

@@ -1,0 +1,24 @@
+/** Who is calling, as far as the engine needs to know. */
+export interface Caller {
+  /** Tells API keys apart, so that one key cannot repeat another's claim. */
+  readonly keyId: string;
+  /**
+   * Matches the queues that the caller may reach, or null for all. The pattern means the same to
+   * JavaScript and to PostgreSQL's `~`, so that a statement can check it without another query.
+   */
+  readonly reach: string | null;
+}
+
+/** The service itself, and callers of a service that has no keys. */
+export const UNRESTRICTED: Caller = { keyId: '', reach: null };
+
+/** The reach of a key's `queues`: names, or prefixes that end in `*`. */
+export function reachOf(queues: readonly string[] | null): string | null {
+  if (queues === null) return null;
+  const patterns = queues.map((queue) => queue.replaceAll('.', '[.]').replace(/\*$/, '.*'));
+  return `^(${patterns.join('|')})$`;
+}
+
+export function reaches(caller: Caller, queue: string): boolean {
+  return caller.reach === null || new RegExp(caller.reach).test(queue);
+}

@@ -7,10 +7,12 @@ export interface Caller {
    * JavaScript and to PostgreSQL's `~`, so that a statement can check it without another query.
    */
   readonly reach: string | null;
+  /** Without it, a worker's children stay in their parent's queue. */
+  readonly mayProduce: boolean;
 }
 
 /** The service itself, and callers of a service that has no keys. */
-export const UNRESTRICTED: Caller = { keyId: '', reach: null };
+export const UNRESTRICTED: Caller = { keyId: '', reach: null, mayProduce: true };
 
 /** The reach of a key's `queues`: names, or prefixes that end in `*`. */
 export function reachOf(queues: readonly string[] | null): string | null {

@@ -1,0 +1,94 @@
+import type { Static } from 'typebox';
+import {
+  anyJson,
+  choice,
+  described,
+  flag,
+  label,
+  list,
+  name,
+  named,
+  optional,
+  seconds,
+  stringMap,
+  text,
+  time,
+} from './fields.ts';
+import { cost, maxAttempts, priority, RetryPolicy, timeoutSeconds } from './job-options.ts';
+import { LIMITS } from './limits.ts';
+
+export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional.', {
+  payload: optional(anyJson('The input: any JSON value, which the worker gets exactly as sent.')),
+  type: optional(label('A label that workers choose their handler by.')),
+  priority: optional(priority("Higher runs first. Default: the queue's, else 0.")),
+  runAt: optional(time('It does not run before this time. Not together with `delaySeconds`.')),
+  delaySeconds: optional(seconds('It does not run until this long from now. Not together with `runAt`.')),
+  maxAttempts: optional(
+    maxAttempts("Attempts before it has failed for good. Default: the queue's, else 20."),
+  ),
+  retry: optional(described(RetryPolicy, "The wait between attempts. Default: the queue's.")),
+  timeoutSeconds: optional(timeoutSeconds('The longest that one attempt may run, even with heartbeats.')),
+  group: optional(label('The tenant or other owner of the job. Groups take turns, and have limits.')),
+  groupVersion: optional(
+    label("A value that differs from the last one ends the group's backoff or suspension."),
+  ),
+  cost: optional(cost("How much of a worker's `capacity` it takes up. Default 1.")),
+  idempotencyKey: optional(
+    label('Sending the key to this queue again returns the same job, for as long as that job is kept.'),
+  ),
+  uniqueKey: optional(label('Only one job in the queue holds this key at a time.')),
+  uniqueUntil: optional(
+    choice(['finished', 'started'], 'When the job gives up its `uniqueKey`. Default `finished`.'),
+  ),
+  onDuplicate: optional(
+    choice(
+      ['keep', 'replace'],
+      "When the `uniqueKey` is taken, `keep` (the default) drops this job, and `replace` gives the holder this job's payload, priority and time, or follows a holder that has already started.",
+    ),
+  ),
+  dependsOn: optional(
+    list(label("A job's id."), 'Existing jobs that must finish first.', {
+      maxItems: LIMITS.dependenciesPerJob,
+    }),
+  ),
+  ref: optional(label('A name for this job within the request, for `dependsOnRefs`.')),
+  dependsOnRefs: optional(
+    list(label("A job's `ref`."), 'Jobs in the same request that must finish first.', {
+      maxItems: LIMITS.dependenciesPerJob,
+    }),
+  ),
+  onDependencyFailure: optional(
+    choice(['cancel', 'run'], 'What to do when a dependency fails or is cancelled. Default `cancel`.'),
+  ),
+  metadata: optional(stringMap('Strings for correlation, such as `traceparent`. The worker gets them.')),
+});
+export type NewJob = Static<typeof NewJob>;
+
+export const QueuedJob = named('QueuedJob', 'A job to enqueue, with its queue.', {
+  queue: name('The queue, which comes into being on first use.'),
+  ...NewJob.properties,
+});
+export type QueuedJob = Static<typeof QueuedJob>;
+
+export const ChildJob = named('ChildJob', 'A job that its parent enqueues as it completes.', {
+  queue: optional(name("Default: the parent's queue. Another needs the `produce` scope.")),
+  ...NewJob.properties,
+});
+export type ChildJob = Static<typeof ChildJob>;
+
+export const EnqueuedJob = named('EnqueuedJob', 'A job that has been stored.', {
+  id: text("The job's id."),
+  duplicate: flag('A key matched an existing job, and the id is that of the existing job.'),
+});
+export type EnqueuedJob = Static<typeof EnqueuedJob>;
+
+export const BulkEnqueueRequest = named('BulkEnqueueRequest', 'Jobs to store: all of them, or none.', {
+  jobs: list(QueuedJob, 'They line up in this order.', { maxItems: LIMITS.jobsPerEnqueue }),
+  shuffle: optional(flag('Line the jobs up by a hash of their content, to spread similar ones apart.')),
+});
+export type BulkEnqueueRequest = Static<typeof BulkEnqueueRequest>;
+
+export const BulkEnqueueResponse = named('BulkEnqueueResponse', 'The jobs that a bulk call stored.', {
+  jobs: list(EnqueuedJob, 'In the order of the request.'),
+});
+export type BulkEnqueueResponse = Static<typeof BulkEnqueueResponse>;

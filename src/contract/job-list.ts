@@ -1,0 +1,73 @@
+import Type, { type Static } from 'typebox';
+import {
+  count,
+  described,
+  flag,
+  label,
+  list,
+  name,
+  named,
+  nullable,
+  optional,
+  text,
+  time,
+} from './fields.ts';
+import { Job } from './job.ts';
+import { JobState } from './job-state.ts';
+import { cursor, nextCursor, PageQuery } from './paging.ts';
+
+const filterInQueue = {
+  type: optional(label('Only jobs of this type.')),
+  group: optional(label('Only jobs of this group.')),
+  parentId: optional(label('Only the children of this job.')),
+  dependencyOf: optional(label('Only the jobs that this job depends on.')),
+  dependsOn: optional(label('Only the jobs that depend on this job.')),
+  errorCode: optional(label('Only jobs whose latest error has this code.')),
+  finishedAfter: optional(time('Only jobs that finished after this time.')),
+  finishedBefore: optional(time('Only jobs that finished before this time.')),
+};
+
+export const JobFilter = Type.Object({
+  queue: optional(name('Only jobs in this queue.')),
+  state: optional(described(JobState, 'Only jobs in this state.')),
+  ...filterInQueue,
+});
+export type JobFilter = Static<typeof JobFilter>;
+
+export const JobListQuery = Type.Object({
+  ...JobFilter.properties,
+  full: optional(flag('Include payloads and results.')),
+  ...PageQuery.properties,
+});
+export type JobListQuery = Static<typeof JobListQuery>;
+
+export const JobList = named('JobList', 'A page of jobs.', { jobs: list(Job, 'Newest first.'), nextCursor });
+export type JobList = Static<typeof JobList>;
+
+export const BulkActionRequest = named('BulkActionRequest', "Which of a queue's jobs to act on.", {
+  state: described(JobState, 'Only jobs in this state.'),
+  ...filterInQueue,
+  dryRun: optional(flag('Count the jobs, and change nothing.')),
+  cursor,
+});
+export type BulkActionRequest = Static<typeof BulkActionRequest>;
+
+export const BulkActionResponse = named('BulkActionResponse', 'What one batch of a bulk action did.', {
+  count: count('Jobs that were acted on, or would be.'),
+  skipped: count('Jobs that matched but could not be acted on.'),
+  nextCursor,
+});
+export type BulkActionResponse = Static<typeof BulkActionResponse>;
+
+export const ErrorCount = named('ErrorCount', 'Failed jobs that share a type and an error code.', {
+  type: nullable(text("The jobs' type.")),
+  code: nullable(text('The code of their latest error.')),
+  count: count('How many there are.'),
+});
+export type ErrorCount = Static<typeof ErrorCount>;
+
+export const ErrorCountList = named('ErrorCountList', "A queue's failed jobs, by type and error code.", {
+  errors: list(ErrorCount, 'The most frequent first.'),
+  nextCursor,
+});
+export type ErrorCountList = Static<typeof ErrorCountList>;

@@ -1,0 +1,35 @@
+import type { Static } from 'typebox';
+import Type from 'typebox';
+import { choice, decimal, named, optional, seconds, whole } from './fields.ts';
+import { LIMITS } from './limits.ts';
+
+export const RetryPolicy = named('RetryPolicy', 'How long a job waits after a failed attempt.', {
+  strategy: optional(
+    choice(
+      ['fixed', 'linear', 'exponential'],
+      'After attempt n the wait is base, base × n, or base × 2^(n−1). Default `exponential`.',
+    ),
+  ),
+  baseSeconds: optional(seconds('The first wait. Default 2.')),
+  maxSeconds: optional(seconds('The longest wait. Default 3600.')),
+  jitter: optional(
+    decimal('The share by which a wait is randomly longer or shorter. Default 0.2.', {
+      minimum: 0,
+      maximum: 1,
+    }),
+  ),
+});
+export type RetryPolicy = Static<typeof RetryPolicy>;
+
+export const priority = (description: string) => whole(-LIMITS.priority, LIMITS.priority, description);
+
+export const maxAttempts = (description: string) => whole(1, LIMITS.maxAttempts, description);
+
+export const cost = (description: string, minimum = 1) =>
+  Type.Integer({ format: 'int64', minimum, maximum: LIMITS.cost, description });
+
+export const timeoutSeconds = (description: string) => seconds(description, 0.001);
+
+export const leaseSeconds = (description: string) => seconds(description, 1, LIMITS.leaseSeconds);
+
+export const waitSeconds = (description: string) => seconds(description, 0, LIMITS.waitSeconds);

@@ -1,0 +1,39 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every fixed limit of the API. */
+export const LIMITS = {
+  nameLength: 128,
+  /** In characters, of `type`, `group`, keys, `ref` and `workerId`. */
+  labelLength: 255,
+  /** Of `payload`, `result` and `checkpoint`, unless the service is configured otherwise. */
+  payloadBytes: MIB,
+  progressBytes: 4 * KIB,
+  metadataBytes: 4 * KIB,
+  nesting: 256,
+  bodyBytes: 32 * MIB,
+  /** Of a claim or a list, which return fewer jobs to stay under it. */
+  answerBytes: 32 * MIB,
+  /** In one bulk call, or one `children`. */
+  jobsPerEnqueue: 10_000,
+  /** In one claim, or one batch of lease calls. */
+  jobsPerClaim: 1000,
+  queuesPerClaim: 100,
+  queuesPerKey: 100,
+  dependenciesPerJob: 10_000,
+  pageSize: 1000,
+  errorsShown: 100,
+  priority: 1000,
+  maxAttempts: 10_000,
+  waitSeconds: 55,
+  leaseSeconds: 43_200,
+  /** Ten years, with their leap days. */
+  delaySeconds: 3653 * 86_400,
+  cost: Number.MAX_SAFE_INTEGER,
+  /** Of concurrency, of starts in a rate limit, and of failures before a backoff. */
+  count: 1_000_000_000,
+  weight: 10_000,
+  failureWindow: 1000,
+} as const;
+
+export const DEFAULT_PAGE_SIZE = 50;

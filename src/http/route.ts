@@ -1,0 +1,83 @@
+import type { Static, TSchema } from 'typebox';
+import type { CurrentKey, Scope } from '../contract/index.ts';
+import type { Caller } from '../engine/access.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { KeyRing } from '../engine/keys/key-ring.ts';
+import type { Presence } from '../engine/presence.ts';
+import type { Lane, Ticket } from './admission.ts';
+
+/** What the HTTP layer needs from the metrics. */
+export interface HttpMetrics {
+  /** The text for `/metrics`. */
+  render(): Promise<string>;
+  observeRequest(operationId: string, status: number, seconds: number): void;
+}
+
+/** The parts of the running service that a route may use. */
+export interface Services {
+  readonly engine: Engine;
+  /** Null when the service has no admin key. */
+  readonly keys: KeyRing | null;
+  readonly metrics: HttpMetrics | undefined;
+  /** Aborted when the service begins to shut down. */
+  readonly closing: AbortSignal;
+}
+
+/** A request that has passed every check. */
+export interface Call<Params = unknown, Query = unknown, Body = unknown> extends Services {
+  readonly caller: Caller;
+  readonly key: CurrentKey;
+  readonly params: Params;
+  readonly query: Query;
+  readonly body: Body;
+  readonly presence: Presence;
+  readonly ticket: Ticket;
+}
+
+/** Who may call: anyone, any valid key, or a key with one of these scopes. `admin` has them all. */
+export type Access = 'public' | 'any key' | readonly Scope[];
+
+export type Tag = 'Jobs' | 'Work' | 'Queues' | 'Groups' | 'Schedules' | 'Keys' | 'Service';
+
+/**
+ * One operation of the API. Its schemas check the request, type the handler and make the OpenAPI document.
+ * A parameter named `queue`, in the path or the query, is checked against the key's reach.
+ */
+export interface Route<
+  Params extends TSchema = TSchema,
+  Query extends TSchema = TSchema,
+  Body extends TSchema = TSchema,
+  Response extends TSchema = TSchema,
+> {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** With parameters as `:name`. */
+  readonly path: string;
+  readonly operationId: string;
+  readonly tag: Tag;
+  readonly summary: string;
+  readonly description?: string;
+  readonly access: Access;
+  /** It shows or changes things of every queue, so a key that is restricted to some is refused. */
+  readonly allQueues?: boolean;
+  /** The allowance that it counts against under load. Default `other`. */
+  readonly lane?: Lane;
+  readonly params?: Params;
+  readonly query?: Query;
+  readonly body?: Body;
+  readonly response: Response;
+  /** For an answer that is a string to send as it is, and not JSON. */
+  readonly contentType?: string;
+  /** When it answers 409, if it ever does. */
+  readonly conflict?: string;
+  handle(call: Call<Static<Params>, Static<Query>, Static<Body>>): Promise<NoInfer<Static<Response>>>;
+}
+
+/** Infers the handler's types from the schemas. */
+export function route<
+  Params extends TSchema,
+  Query extends TSchema,
+  Body extends TSchema,
+  Response extends TSchema,
+>(declaration: Route<Params, Query, Body, Response>): Route {
+  return declaration as unknown as Route;
+}

@@ -1,0 +1,17 @@
+export type * from '../contract/index.ts';
+export { type BulkOptions, Leasehold } from './client.ts';
+export type { CallOptions, ClientOptions } from './connection.ts';
+export {
+  ApiError,
+  type ApiErrorCode,
+  ConnectionError,
+  JobFailedError,
+  JobUnfinishedError,
+  LeaseholdError,
+} from './errors.ts';
+export { JsonText, stringifyJson } from './json/json-text.ts';
+export type { JsonMode } from './json/parse-answer.ts';
+export type { WaitOptions } from './resources/jobs.ts';
+export type { BulkAction, BulkTotals } from './resources/queues.ts';
+export { fetchTransport } from './transport/fetch.ts';
+export type { HttpRequest, HttpResponse, Transport } from './transport/transport.ts';

@@ -1,0 +1,14 @@
+import { ApiError } from './errors.ts';
+
+/** Builds a path in which each value is exactly one segment. */
+export function path(literals: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(literals, ...values.map(segment));
+}
+
+function segment(value: string): string {
+  // URLs resolve these away, escaped or not, and the call would reach another route.
+  if (value === '' || value === '.' || value === '..') {
+    throw new ApiError(400, 'invalid_request', `${JSON.stringify(value)} is not a valid name or id.`);
+  }
+  return encodeURIComponent(value);
+}

@@ -1,0 +1,68 @@
+import type { Job, JobList, JobListQuery, JobPatch, JobQuery, JobState } from '../../contract/index.ts';
+import type { CallOptions } from '../connection.ts';
+import { JobFailedError, JobUnfinishedError } from '../errors.ts';
+import { items, pages } from '../pages.ts';
+import { path } from '../path.ts';
+import { pause } from '../waiting.ts';
+import { Resource } from './resource.ts';
+
+export interface WaitOptions extends CallOptions {
+  /** Default: for as long as it takes. */
+  timeoutSeconds?: number;
+}
+
+const FINISHED: ReadonlySet<JobState> = new Set(['completed', 'failed', 'cancelled']);
+const LONG_POLL_SECONDS = 30;
+const LEAST_POLL_MS = 250;
+
+export class Jobs extends Resource {
+  async get(id: string, query: JobQuery = {}, options?: CallOptions): Promise<Job> {
+    const { waitSeconds } = query;
+    return this.send({ method: 'GET', path: path`/v1/jobs/${id}`, query, waitSeconds }, options);
+  }
+
+  async page(query: JobListQuery = {}, options?: CallOptions): Promise<JobList> {
+    return this.send({ method: 'GET', path: '/v1/jobs', query }, options);
+  }
+
+  /** Every matching job, newest first. `limit` is the size of a page. */
+  list(query: JobListQuery = {}, options?: CallOptions): AsyncGenerator<Job> {
+    return items(
+      'jobs',
+      pages(query, (next) => this.page(next, options)),
+    );
+  }
+
+  async patch(id: string, patch: JobPatch, options?: CallOptions): Promise<Job> {
+    return this.send({ method: 'PATCH', path: path`/v1/jobs/${id}`, body: patch }, options);
+  }
+
+  async cancel(id: string, options?: CallOptions): Promise<Job> {
+    return this.send({ method: 'POST', path: path`/v1/jobs/${id}/cancel`, body: {} }, options);
+  }
+
+  async retry(id: string, options?: CallOptions): Promise<Job> {
+    return this.send({ method: 'POST', path: path`/v1/jobs/${id}/retry`, body: {}, once: true }, options);
+  }
+
+  /** The job once it has finished, in any way. Throws `JobUnfinishedError` when the time is up. */
+  async wait(id: string, { timeoutSeconds = Infinity, ...options }: WaitOptions = {}): Promise<Job> {
+    const deadline = performance.now() + timeoutSeconds * 1000;
+    for (;;) {
+      const askedAt = performance.now();
+      const secondsLeft = Math.max(Math.ceil(deadline - askedAt), 0) / 1000;
+      const job = await this.get(id, { waitSeconds: Math.min(secondsLeft, LONG_POLL_SECONDS) }, options);
+      if (FINISHED.has(job.state)) return job;
+      if (performance.now() >= deadline) throw new JobUnfinishedError(job);
+      // A service that is shutting down answers at once.
+      await pause(Math.min(askedAt + LEAST_POLL_MS, deadline) - performance.now(), options.signal);
+    }
+  }
+
+  /** The result once the job has completed. Throws `JobFailedError` if it failed or was cancelled. */
+  async result<Result = unknown>(id: string, options?: WaitOptions): Promise<Result> {
+    const job = await this.wait(id, options);
+    if (job.state !== 'completed') throw new JobFailedError(job);
+    return job.result as Result;
+  }
+}

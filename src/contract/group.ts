@@ -15,7 +15,7 @@ import {
 } from './fields.ts';
 import { StateCounts } from './job-state.ts';
 import { LIMITS } from './limits.ts';
-import { nextCursor } from './paging.ts';
+import { nextCursor, PageQuery } from './paging.ts';
 import { concurrency, GroupBackoff, RateLimit } from './throttles.ts';
 
 const overrides = {
@@ -43,13 +43,19 @@ export const GroupPatch = named(
 );
 export type GroupPatch = Static<typeof GroupPatch>;
 
+const { completed: _completed, cancelled: _cancelled, ...countedStates } = StateCounts.properties;
+
+export const GroupCounts = named('GroupCounts', "A group's unfinished and failed jobs.", countedStates);
+export type GroupCounts = Static<typeof GroupCounts>;
+
 export const Group = named(
   'Group',
   "One group of a queue's jobs. A null override means the queue's setting.",
   {
     queue: text("The queue's name."),
     name: text("The group's name."),
-    counts: described(StateCounts, 'Its jobs by state.'),
+    counts: described(GroupCounts, 'Its jobs by state.'),
+    countsCapped: flag('Counting stopped early: it has at least this many jobs.'),
     failures: count('Its failures in a row.'),
     suspended: flag('It failed so often that it waits for a reset or a new `groupVersion`.'),
     probing: flag('It runs one job at a time, until one succeeds.'),
@@ -62,6 +68,12 @@ export const Group = named(
   },
 );
 export type Group = Static<typeof Group>;
+
+export const GroupListQuery = Type.Object({
+  blocked: optional(flag('Only groups that are paused, suspended, held or backing off.')),
+  ...PageQuery.properties,
+});
+export type GroupListQuery = Static<typeof GroupListQuery>;
 
 export const GroupList = named('GroupList', 'A page of groups.', {
   groups: list(Group, 'By name.'),

@@ -23,6 +23,9 @@ const filterInQueue = {
   dependencyOf: optional(label('Only the jobs that this job depends on.')),
   dependsOn: optional(label('Only the jobs that depend on this job.')),
   errorCode: optional(label('Only jobs whose latest error has this code.')),
+  noType: optional(flag('Only jobs without a type.')),
+  noGroup: optional(flag('Only jobs without a group.')),
+  noErrorCode: optional(flag('Only jobs whose latest error has no code, or that have had no error.')),
   finishedAfter: optional(time('Only jobs that finished after this time.')),
   finishedBefore: optional(time('Only jobs that finished before this time.')),
 };
@@ -36,7 +39,7 @@ export type JobFilter = Static<typeof JobFilter>;
 
 export const JobListQuery = Type.Object({
   ...JobFilter.properties,
-  full: optional(flag('Include payloads and results.')),
+  full: optional(flag('Include payloads, results, checkpoints and stack traces.')),
   ...PageQuery.properties,
 });
 export type JobListQuery = Static<typeof JobListQuery>;
@@ -59,15 +62,27 @@ export const BulkActionResponse = named('BulkActionResponse', 'What one batch of
 });
 export type BulkActionResponse = Static<typeof BulkActionResponse>;
 
+export const GroupErrorCount = named('GroupErrorCount', "One group's share of an error.", {
+  name: text("The group's name."),
+  count: count('How many of the failed jobs are its own.'),
+});
+export type GroupErrorCount = Static<typeof GroupErrorCount>;
+
 export const ErrorCount = named('ErrorCount', 'Failed jobs that share a type and an error code.', {
   type: nullable(text("The jobs' type.")),
   code: nullable(text('The code of their latest error.')),
   count: count('How many there are.'),
+  message: nullable(text('The latest error of the newest of them.')),
+  lastAt: time('When the last of them failed.'),
+  groups: list(GroupErrorCount, 'The five groups that have most of them.'),
 });
 export type ErrorCount = Static<typeof ErrorCount>;
 
 export const ErrorCountList = named('ErrorCountList', "A queue's failed jobs, by type and error code.", {
   errors: list(ErrorCount, 'The most frequent first.'),
+  countsCapped: flag(
+    'The queue has more than 100,000 failed jobs, and only the newest 100,000 were counted.',
+  ),
   nextCursor,
 });
 export type ErrorCountList = Static<typeof ErrorCountList>;

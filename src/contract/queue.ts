@@ -74,7 +74,12 @@ export const Queue = named('Queue', 'A queue, with its settings and counts. A nu
   groupBackoff: nullable(settings.groupBackoff),
   heldUntil: nullable(time('Until when a `release` with `hold` keeps its jobs back.')),
   counts: described(StateCounts, 'Its jobs by state.'),
-  oldestReadySeconds: nullable(decimal('How long its oldest ready job has waited.')),
+  oldestReadySeconds: nullable(
+    decimal(
+      'How long its oldest ready job has waited. A lower bound when the ready jobs span more than 100 pairs of group and priority.',
+    ),
+  ),
+  blockedGroups: count('Groups that are paused, suspended, held or backing off, counted up to 100,000.'),
 });
 export type Queue = Static<typeof Queue>;
 
@@ -92,5 +97,8 @@ export type DeleteQueueQuery = Static<typeof DeleteQueueQuery>;
 export const DeletedQueue = named('DeletedQueue', 'A queue that was deleted.', {
   name: text("The queue's name."),
   deletedJobs: count('How many jobs went with it.'),
+  remainingJobs: count(
+    'Jobs that are left, because jobs in other queues need them or the call ran out of time. Repeat it until this is 0.',
+  ),
 });
 export type DeletedQueue = Static<typeof DeletedQueue>;

@@ -3,7 +3,10 @@ import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
 /** A hand-written statement. The label names it in metrics and errors, and is unique to its text. */
 export interface Statement {
   readonly label: string;
+  /** When it is given no values, it may be several statements; the last one's rows are returned. */
   readonly text: string;
+  /** The driver waits for its answer however long it takes. */
+  readonly slow?: boolean;
 }
 
 export type Orm = PgDatabase<PgQueryResultHKT>;
@@ -18,10 +21,26 @@ export interface Queryable {
   orm<Result>(label: string, run: (orm: Orm) => PromiseLike<Result>): Promise<Result>;
 }
 
+export type StatementListener = (label: string, seconds: number, error: DatabaseError | undefined) => void;
+
+export interface PoolFigures {
+  /** The most connections that may be open. */
+  readonly size: number;
+  readonly open: number;
+  readonly idle: number;
+  /** Statements and transactions that wait for a connection. */
+  readonly waiting: number;
+}
+
 export interface Database extends Queryable {
   readonly kind: 'postgres' | 'embedded';
   /** READ COMMITTED. The embedded database has one connection, so `work` must use only `transaction`. */
   transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result>;
+  /** For upkeep that may take long: outside the pool and any transaction, with no timeout. `close` cuts it off. */
+  runAlone(statement: Statement): Promise<void>;
+  /** Reports every statement. Its time includes the wait for a connection. */
+  onStatement(listener: StatementListener): void;
+  pool(): PoolFigures;
   close(): Promise<void>;
 }
 

@@ -1,0 +1,36 @@
+import type { Database, PoolFigures, Statement } from './database.ts';
+
+/** Drizzle reads a row by position; hand-written statements read it by name. */
+export type RowShape = 'object' | 'array';
+
+export type Send = (statement: Statement, values: readonly unknown[], shape: RowShape) => Promise<unknown[]>;
+
+/** The little that differs between PostgreSQL and the embedded database. */
+export interface Driver {
+  readonly kind: Database['kind'];
+  /** Runs one statement as its own transaction. */
+  readonly send: Send;
+  /** The same, but without taking a connection from the callers or holding up `close`. */
+  readonly sendAlone: Send;
+  transaction<Result>(work: (send: Send) => Promise<Result>): Promise<Result>;
+  pool(): PoolFigures;
+  close(): Promise<void>;
+}
+
+/** Runs `work` between `begin` and the commit, on a connection that the caller holds. */
+export async function transact<Result>(
+  send: Send,
+  begin: string,
+  work: (send: Send) => Promise<Result>,
+): Promise<Result> {
+  try {
+    await send({ label: 'begin', text: begin }, [], 'array');
+    const result = await work(send);
+    // A bare COMMIT of a failed transaction rolls back without an error; the select makes it one.
+    await send({ label: 'commit', text: 'select; commit' }, [], 'array');
+    return result;
+  } catch (error) {
+    await send({ label: 'rollback', text: 'rollback' }, [], 'array').catch(() => {});
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import { DatabaseError } from './database.ts';
+
+/** Connection, login, missing database, resources, operator intervention, I/O, read-only, idle timeout. */
+const UNAVAILABLE = /^(08|28|3D|53|57|58|25006|25P03)/;
+
+interface DriverError extends Error {
+  readonly code?: string;
+  /** Present only when the server sent the error. */
+  readonly severity?: string;
+  readonly where?: string;
+}
+
+export function unavailable(message: string, label: string): DatabaseError {
+  return new DatabaseError(message, { label, unavailable: true });
+}
+
+export function toDatabaseError(thrown: unknown, label: string): DatabaseError {
+  if (thrown instanceof DatabaseError) return thrown;
+  const error: DriverError = thrown instanceof Error ? thrown : new Error(String(thrown));
+  if (error.severity === undefined || error.code === undefined) {
+    // A TypeError is a value that could not be sent. A refused connection may have only a code.
+    const message = error.message || error.code || error.name;
+    return new DatabaseError(message, { label, unavailable: !(error instanceof TypeError) });
+  }
+  return new DatabaseError(safeMessage(error, error.code), {
+    label,
+    sqlState: error.code,
+    // PgBouncer gives all its errors 08P01, which PostgreSQL uses for a wrong number of values.
+    unavailable: UNAVAILABLE.test(error.code) && !error.message.startsWith('bind message'),
+  });
+}
+
+function safeMessage(error: DriverError, sqlState: string): string {
+  if (sqlState.startsWith('LH')) return error.message;
+  // Data exceptions quote the value at fault. Other classes keep values in the detail, which is dropped.
+  const message = sqlState.startsWith('22') ? error.message.replace(/:.*|".*"/s, ' …') : error.message;
+  const place = error.where?.match(/^PL\/pgSQL function (leasehold\.\w+)\(.*\) (line \d+)/m);
+  return place ? `${message} (${place[1]}, ${place[2]})` : message;
+}

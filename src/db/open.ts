@@ -1,0 +1,52 @@
+import type { Logger } from 'pino';
+import { type Database, DatabaseError } from './database.ts';
+import { migrate } from './migrate.ts';
+import { readMigrations } from './migrations.ts';
+import { ALONE, type Notifications } from './notifications.ts';
+import { databaseOver } from './over-driver.ts';
+import { PostgresDriver } from './postgres/driver.ts';
+import { postgresNotifications } from './postgres/notifications.ts';
+import { SetupError } from './setup-error.ts';
+
+export interface DatabaseSettings {
+  /** Without it, the embedded database in `dataDir` is used. */
+  readonly databaseUrl?: string | undefined;
+  readonly listenUrl?: string | undefined;
+  readonly dataDir: string;
+  readonly poolSize: number;
+  readonly databaseTimeoutSeconds: number;
+  /** Another folder than the package's own, for work on the schema. */
+  readonly migrations?: string | undefined;
+}
+
+/** PostgreSQL is not connected to until the first statement. */
+export async function openDatabase(settings: DatabaseSettings): Promise<Database> {
+  const { databaseUrl: url, poolSize, databaseTimeoutSeconds: timeoutSeconds } = settings;
+  if (url !== undefined) return databaseOver(new PostgresDriver({ url, poolSize, timeoutSeconds }));
+  const { openEmbeddedDriver } = await import('./embedded/driver.ts');
+  return databaseOver(await openEmbeddedDriver(settings.dataDir));
+}
+
+export async function openMigrated(settings: DatabaseSettings): Promise<{ db: Database; applied: string[] }> {
+  const db = await openDatabase(settings);
+  try {
+    return { db, applied: await migrate(db, readMigrations(settings.migrations)) };
+  } catch (error) {
+    await db.close();
+    if (!(error instanceof DatabaseError)) throw error;
+    throw new SetupError(`Cannot use ${describeDatabase(settings)}: ${error.message}.`);
+  }
+}
+
+export function openNotifications(db: Database, settings: DatabaseSettings, log: Logger): Notifications {
+  const { databaseUrl, listenUrl, databaseTimeoutSeconds: timeoutSeconds } = settings;
+  if (databaseUrl === undefined) return ALONE;
+  const dedicated = listenUrl !== undefined;
+  return postgresNotifications(db, { url: listenUrl ?? databaseUrl, dedicated, timeoutSeconds, log });
+}
+
+/** For people, so without the user, the password and the options. */
+export function describeDatabase({ databaseUrl, dataDir }: DatabaseSettings): string {
+  if (databaseUrl === undefined) return `the embedded database in ${dataDir}`;
+  return `the database at ${databaseUrl.replace(/^\w+:\/\/([^/]*@)?/, '').replace(/\?.*/s, '') || 'localhost'}`;
+}

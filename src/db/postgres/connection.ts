@@ -1,0 +1,70 @@
+import type pg from 'pg';
+import type { Send } from '../driver.ts';
+import { toDatabaseError, unavailable } from '../errors.ts';
+import { parserFor } from '../values.ts';
+
+export const CONNECT_SECONDS = 5;
+/** The server's own timeout gets this long to arrive, since it leaves the connection usable. */
+const GRACE_SECONDS = 1;
+
+export function clientConfig(url: string, timeoutSeconds: number): pg.ClientConfig {
+  return {
+    connectionString: url,
+    fallback_application_name: 'leasehold',
+    connectionTimeoutMillis: Math.min(CONNECT_SECONDS, timeoutSeconds) * 1000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 30_000,
+    types: { getTypeParser: parserFor as typeof pg.types.getTypeParser },
+  };
+}
+
+/**
+ * A client whose statements have a deadline. They are never named: PgBouncer may refuse those, and the hot
+ * ones only call functions, which keep their own plans.
+ */
+export class Connection {
+  readonly #client: pg.Client;
+  readonly #deadlineSeconds: number;
+  /** It failed in a way that may be true of its neighbours too: silent, cut or read-only. */
+  lost = false;
+
+  constructor(client: pg.Client, timeoutSeconds: number) {
+    this.#client = client;
+    this.#deadlineSeconds = timeoutSeconds + GRACE_SECONDS;
+    client.on('error', () => {
+      this.lost = true;
+    });
+  }
+
+  readonly send: Send = ({ label, text, slow }, values, shape) =>
+    new Promise((resolve, reject) => {
+      if (this.lost) return reject(unavailable('the connection was lost', label));
+      const deadline = slow
+        ? undefined
+        : setTimeout(() => {
+            this.destroy();
+            reject(unavailable(`no answer within ${this.#deadlineSeconds} s`, label));
+          }, this.#deadlineSeconds * 1000);
+      const query = { text, values: values as unknown[], rowMode: shape === 'array' ? shape : undefined };
+      this.#client.query(query, (thrown: Error | null, result: pg.QueryResult | pg.QueryResult[]) => {
+        clearTimeout(deadline);
+        if (!thrown) return resolve((Array.isArray(result) ? result.at(-1) : result)?.rows ?? []);
+        const error = toDatabaseError(thrown, label);
+        if (error.unavailable && error.sqlState !== QUERY_CANCELED) this.destroy();
+        reject(error);
+      });
+    });
+
+  /** A pooler makes up the process id that it gives a client. */
+  isPooled(backendPid: number): boolean {
+    return backendPid !== (this.#client as pg.Client & { processID: number }).processID;
+  }
+
+  /** Without the goodbye, which a half-open socket would never answer. */
+  destroy(): void {
+    this.lost = true;
+    this.#client.connection.stream.destroy();
+  }
+}
+
+const QUERY_CANCELED = '57014';

@@ -1,0 +1,109 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import pg from 'pg';
+import type { Logger } from 'pino';
+import { toDatabaseError } from '../errors.ts';
+import { CONNECT_SECONDS, Connection, clientConfig } from './connection.ts';
+
+export const CHANNEL = 'leasehold';
+
+const BACKEND = { label: 'listen', text: 'select pg_backend_pid()' };
+const LISTEN = { label: 'listen', text: `listen ${CHANNEL}` };
+const FIRST_RETRY_MS = 100;
+const LAST_RETRY_MS = 5000;
+
+export interface ListenerOptions {
+  readonly url: string;
+  /** The URL was given for listening, so it is tried even if it leads to a pooler. */
+  readonly dedicated: boolean;
+  readonly timeoutSeconds: number;
+  readonly log: Logger;
+  /** Sends a notification through the pool, which a working listener then hears. */
+  probe(): Promise<unknown>;
+  onNotification(payload: string): void;
+  onListening(): void;
+}
+
+/** Keeps one connection listening. It trusts the connection only while notifications arrive on it. */
+export class Listener {
+  readonly #options: ListenerOptions;
+  readonly #closing = new AbortController();
+  readonly #running: Promise<void>;
+  #heard = false;
+  #state: 'starting' | 'listening' | 'deaf' = 'starting';
+
+  constructor(options: ListenerOptions) {
+    this.#options = options;
+    this.#running = this.#run();
+  }
+
+  get listening(): boolean {
+    return this.#state === 'listening';
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#running;
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#closing;
+    for (let retryMs = FIRST_RETRY_MS; !signal.aborted; retryMs = Math.min(retryMs * 2, LAST_RETRY_MS)) {
+      try {
+        await this.#listenUntilLost();
+        return this.#fallBack('the database is behind a pooler; LEASEHOLD_LISTEN_URL can name it directly');
+      } catch (error) {
+        if (signal.aborted) return;
+        if (this.listening) retryMs = FIRST_RETRY_MS;
+        this.#fallBack(toDatabaseError(error, LISTEN.label).message);
+      }
+      await pause(retryMs, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  /** Returns only if it finds a pooler, where a LISTEN would stay behind on a shared connection. */
+  async #listenUntilLost(): Promise<void> {
+    const { url, dedicated, timeoutSeconds, probe } = this.#options;
+    const client = new pg.Client(clientConfig(url, timeoutSeconds));
+    const connection = new Connection(client, timeoutSeconds);
+    const ended = new AbortController();
+    const destroy = (): void => connection.destroy();
+    client.on('end', () => ended.abort());
+    client.on('notification', ({ payload }) => this.#hear(payload ?? ''));
+    this.#closing.signal.addEventListener('abort', destroy);
+    try {
+      await client.connect();
+      const [[pid]] = (await connection.send(BACKEND, [], 'array')) as [[number]];
+      if (connection.isPooled(pid) && !dedicated) return;
+      await connection.send(LISTEN, [], 'array');
+      const patienceMs = Math.min(CONNECT_SECONDS, timeoutSeconds) * 1000;
+      do {
+        this.#heard = false;
+        probe().catch(() => {});
+        await pause(patienceMs, undefined, { signal: ended.signal }).catch(() => {
+          throw new Error('the listening connection was closed');
+        });
+      } while (this.#heard);
+      throw new Error('a test notification did not arrive on the listening connection');
+    } finally {
+      this.#closing.signal.removeEventListener('abort', destroy);
+      destroy();
+    }
+  }
+
+  #hear(payload: string): void {
+    this.#heard = true;
+    if (!this.listening) {
+      if (this.#state === 'deaf') this.#options.log.info('Wake-ups between instances work again');
+      this.#state = 'listening';
+      this.#options.onListening();
+    }
+    this.#options.onNotification(payload);
+  }
+
+  #fallBack(reason: string): void {
+    if (this.#state !== 'deaf') {
+      this.#options.log.warn(`Wake-ups between instances fall back to polling: ${reason}`);
+    }
+    this.#state = 'deaf';
+  }
+}

@@ -1,0 +1,130 @@
+import { type Command, Option } from 'commander';
+import { SetupError } from '../db/setup-error.ts';
+import {
+  anyText,
+  bearerKey,
+  type Kind,
+  oneOf,
+  onOrOff,
+  postgresUrl,
+  seconds,
+  wholeNumber,
+} from './config-values.ts';
+
+interface Setting<Value> {
+  readonly env: string;
+  readonly kind: Kind<NonNullable<Value>>;
+  readonly fallback: Value;
+  /** Without it, the flag is left out of the help. */
+  readonly help?: string;
+}
+
+function setting<Value>(env: string, kind: Kind<Value & {}>, fallback: Value, help?: string): Setting<Value> {
+  return { env, kind, fallback, help };
+}
+
+function optional(env: string, kind: Kind<string>, help?: string): Setting<string | undefined> {
+  return { env, kind, fallback: undefined, help };
+}
+
+const MIB = 1024 * 1024;
+const LOG_LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'];
+
+/** Each is also a flag, named after its key. */
+export const DATABASE_SETTINGS = {
+  databaseUrl: optional('DATABASE_URL', postgresUrl, 'PostgreSQL to use instead of the embedded database'),
+  dataDir: setting<string>(
+    'LEASEHOLD_DATA_DIR',
+    anyText('folder'),
+    '.leasehold',
+    'folder of the embedded database',
+  ),
+  poolSize: setting<number>(
+    'LEASEHOLD_POOL_SIZE',
+    wholeNumber(1, 1000),
+    10,
+    'most connections for statements',
+  ),
+  databaseTimeoutSeconds: setting<number>(
+    'LEASEHOLD_DATABASE_TIMEOUT_SECONDS',
+    seconds(0.1, 3600),
+    15,
+    'longest a statement may take',
+  ),
+  migrations: optional('LEASEHOLD_MIGRATIONS', anyText('folder')),
+};
+
+export const SETTINGS = {
+  host: setting<string>('HOST', anyText('address'), '127.0.0.1', 'address to listen on'),
+  port: setting<number>('PORT', wholeNumber(0, 65_535), 8080, 'port to listen on; 0 takes a free one'),
+  adminKey: optional('LEASEHOLD_ADMIN_KEY', bearerKey, 'the first API key; needed beyond loopback'),
+  logLevel: setting<string>('LOG_LEVEL', oneOf('level', LOG_LEVELS), 'info', LOG_LEVELS.join(', ')),
+  ...DATABASE_SETTINGS,
+  listenUrl: optional(
+    'LEASEHOLD_LISTEN_URL',
+    postgresUrl,
+    'the same database without its pooler, for LISTEN',
+  ),
+  maxPayloadBytes: setting<number>(
+    'LEASEHOLD_MAX_PAYLOAD_BYTES',
+    wholeNumber(1, 15 * MIB),
+    MIB,
+    'largest payload, result or checkpoint',
+  ),
+  maxWaitingClaims: setting<number>(
+    'LEASEHOLD_MAX_WAITING_CLAIMS',
+    wholeNumber(1, 1_000_000),
+    10_000,
+    'most claims that may wait on this instance',
+  ),
+  retention: setting<boolean>('LEASEHOLD_RETENTION', onOrOff, true, 'whether this instance deletes old jobs'),
+};
+
+type Settings = Record<string, Setting<unknown>>;
+type Values<Table extends Settings> = { readonly [Key in keyof Table]: Table[Key]['fallback'] };
+export type Config = Values<typeof SETTINGS>;
+export type Flags = Record<string, string | undefined>;
+
+const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+export function addFlags(command: Command, settings: Settings): Command {
+  for (const [key, { env, kind, fallback, help }] of Object.entries(settings)) {
+    const shown = fallback === undefined ? '' : `, default ${fallback === true ? 'on' : fallback}`;
+    command.addOption(
+      new Option(`${flagOf(key)} <${kind.placeholder}>`, `${help} (${env}${shown})`).hideHelp(!help),
+    );
+  }
+  return command;
+}
+
+/** A flag wins over the environment. An empty value counts as not given, since that is what Compose passes. */
+export function readSettings<Table extends Settings>(
+  settings: Table,
+  flags: Flags,
+  environment: Flags,
+): Values<Table> {
+  const entries = Object.entries(settings).map(([key, { env, kind, fallback }]) => {
+    const text = (flags[key] ?? environment[env] ?? '').trim();
+    if (text === '') return [key, fallback];
+    const value = kind.read(text);
+    if (value !== undefined) return [key, value];
+    const name = flags[key] === undefined ? env : flagOf(key);
+    throw new SetupError(
+      `${name} must be ${kind.expected}${kind.secret ? '' : `; it is ${JSON.stringify(text)}`}.`,
+    );
+  });
+  return Object.fromEntries(entries);
+}
+
+export function readConfig(flags: Flags, environment: Flags): Config {
+  const config = readSettings(SETTINGS, flags, environment);
+  if (config.adminKey === undefined && !/^(localhost|::1|127(\.\d{1,3}){3})$/i.test(config.host)) {
+    throw new SetupError(
+      `Without LEASEHOLD_ADMIN_KEY the service listens on loopback only, and HOST is ${JSON.stringify(config.host)}. Set a key, such as the output of "openssl rand -hex 32".`,
+    );
+  }
+  if (config.listenUrl !== undefined && config.databaseUrl === undefined) {
+    throw new SetupError('LEASEHOLD_LISTEN_URL is set, but DATABASE_URL is not. Set both, or neither.');
+  }
+  return config;
+}

@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { SetupError } from '../db/setup-error.ts';
+import { addFlags, DATABASE_SETTINGS, type Flags, readConfig, readSettings, SETTINGS } from './config.ts';
+
+const { description, version } = createRequire(import.meta.url)('../../package.json');
+const program = new Command('leasehold').description(description).version(version);
+
+// Each action imports its own code, so that a light command does not pay for loading the service.
+addFlags(program.command('serve').description('run the service'), SETTINGS).action(async (flags: Flags) => {
+  const config = readConfig(flags, process.env);
+  await (await import('./serve.ts')).serve(config);
+});
+
+addFlags(
+  program.command('migrate').description('bring the database up to date, and exit'),
+  DATABASE_SETTINGS,
+).action(async (flags: Flags) => {
+  const settings = readSettings(DATABASE_SETTINGS, flags, process.env);
+  await (await import('./migrate.ts')).migrate(settings);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  console.error(`leasehold: ${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,33 @@
+import { pino } from 'pino';
+import { describeDatabase } from '../db/open.ts';
+import type { Config } from './config.ts';
+import { startService } from './service.ts';
+
+/** Only a database that has stopped answering takes this long. Leases and retries cover what is cut off. */
+const SHUTDOWN_MS = 9000;
+
+export async function serve(config: Config): Promise<void> {
+  // Lines are gathered while a write is in flight, so that a request never waits for the log.
+  const log = pino({ level: config.logLevel }, pino.destination({ sync: false }));
+  const service = await startService(config, { log });
+
+  // A terminal's Ctrl-C arrives twice under npm, so a second signal must not cut the shutdown short.
+  const signalled = new Promise<string>((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  process.stderr.write(welcome(service.url, config));
+
+  log.info({ signal: await signalled }, 'Shutting down');
+  setTimeout(() => {
+    log.error(`Gave up on a clean shutdown after ${SHUTDOWN_MS / 1000} s`);
+    process.exit(1);
+  }, SHUTDOWN_MS).unref();
+  await service.close();
+}
+
+function welcome(url: string, config: Config): string {
+  const key = config.adminKey === undefined ? '' : ' -H "Authorization: Bearer $LEASEHOLD_ADMIN_KEY"';
+  return `Leasehold is listening on ${url}, with ${describeDatabase(config)}
+  Dashboard   ${url}/
+  API         ${url}/docs
+  First job   curl${key} ${url}/v1/queues/emails/jobs -d '{"payload":{"to":"ada@example.com"}}'
+`;
+}

@@ -1,0 +1,69 @@
+import { type Logger, pino } from 'pino';
+import type { Database } from '../db/database.ts';
+import type { Notifications } from '../db/notifications.ts';
+import { openMigrated, openNotifications } from '../db/open.ts';
+import { createEngine, type Engine } from '../engine/engine.ts';
+import { buildApp } from '../http/app.ts';
+import { Maintenance } from '../maintenance/runner.ts';
+import { tasksFor } from '../maintenance/tasks.ts';
+import type { Config } from './config.ts';
+import { drain, listen } from './service-socket.ts';
+
+export interface Service {
+  readonly url: string;
+  readonly engine: Engine;
+  readonly maintenance: Maintenance;
+  readonly notifications: Notifications;
+  /** Answers the requests in flight, then lets go of everything. */
+  close(): Promise<void>;
+}
+
+/** Parts to use instead of those that the configuration describes. The service closes them too. */
+export interface ServiceParts {
+  readonly log?: Logger;
+  readonly db?: Database;
+  readonly notifications?: Notifications;
+}
+
+export async function startService(config: Config, parts: ServiceParts = {}): Promise<Service> {
+  const log = parts.log ?? pino({ level: config.logLevel });
+  const db = parts.db ?? (await openAndReport(config, log));
+  const notifications = parts.notifications ?? openNotifications(db, config, log);
+  const engine = createEngine({ db, log, notifications, maxWaitingClaims: config.maxWaitingClaims });
+  const maintenance = new Maintenance(tasksFor(engine, config), log);
+  const app = await buildApp({
+    engine,
+    log,
+    adminKey: config.adminKey,
+    maxPayloadBytes: config.maxPayloadBytes,
+  });
+
+  async function shutDown(): Promise<void> {
+    engine.dispatcher.stop();
+    await Promise.all([drain(app), maintenance.stop()]);
+    await engine.dispatcher.close();
+    await notifications.close();
+    await db.close();
+  }
+
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    closing ??= shutDown();
+    return closing;
+  };
+
+  try {
+    const url = await listen(app, config.host, config.port);
+    maintenance.start();
+    return { url, engine, maintenance, notifications, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function openAndReport(config: Config, log: Logger): Promise<Database> {
+  const { db, applied } = await openMigrated(config);
+  if (applied.length > 0) log.info({ migrations: applied }, 'Migrated the database');
+  return db;
+}

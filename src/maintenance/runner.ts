@@ -1,0 +1,95 @@
+import type { Logger } from 'pino';
+import { DatabaseError } from '../db/database.ts';
+import type { Task } from './task.ts';
+
+/** A task that keeps failing is logged this often. */
+const REPORT_EVERY_MS = 60_000;
+
+/** Runs each task in a loop of its own, so that a slow or failing one holds up no other. */
+export class Maintenance {
+  readonly #loops: Loop[];
+
+  constructor(tasks: readonly Task[], log: Logger) {
+    this.#loops = tasks.map((task) => new Loop(task, log));
+  }
+
+  start(): void {
+    for (const loop of this.#loops) loop.start();
+  }
+
+  /** Resolves when the batches in flight have ended. */
+  async stop(): Promise<void> {
+    await Promise.all(this.#loops.map((loop) => loop.stop()));
+  }
+
+  /** Runs every task in turn until it has nothing left. Unlike the loops, it passes failures on. */
+  async catchUp(): Promise<void> {
+    for (const loop of this.#loops) while (await loop.batch());
+  }
+}
+
+class Loop {
+  readonly #task: Task;
+  readonly #log: Logger;
+  #timer: NodeJS.Timeout | undefined;
+  #lastBatch: Promise<unknown> = Promise.resolve();
+  #failures = 0;
+  #reportedAt = Number.NEGATIVE_INFINITY;
+  #reported = false;
+
+  constructor(task: Task, log: Logger) {
+    this.#task = task;
+    this.#log = log.child({ task: task.name });
+  }
+
+  start(): void {
+    if (!this.#timer) this.#schedule(0);
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    await this.#lastBatch;
+  }
+
+  /** One batch, never beside another of the same task. */
+  batch(): Promise<boolean> {
+    const batch = this.#lastBatch.then(() => this.#task.run());
+    this.#lastBatch = batch.catch(() => {});
+    return batch;
+  }
+
+  #schedule(delayMs: number): void {
+    const timer = setTimeout(async () => {
+      const more = await this.#tryBatch();
+      if (this.#timer === timer) this.#schedule(more ? 0 : this.#task.everyMs);
+    }, delayMs);
+    this.#timer = timer;
+  }
+
+  async #tryBatch(): Promise<boolean> {
+    try {
+      const more = await this.batch();
+      if (this.#reported) this.#log.info({ failures: this.#failures }, 'Maintenance works again');
+      this.#reported = false;
+      this.#failures = 0;
+      return more;
+    } catch (error) {
+      this.#report(error);
+      return false;
+    }
+  }
+
+  #report(error: unknown): void {
+    this.#failures++;
+    if (performance.now() - this.#reportedAt < REPORT_EVERY_MS) return;
+    this.#reportedAt = performance.now();
+    this.#reported = true;
+    const failures = this.#failures;
+    if (error instanceof DatabaseError && error.unavailable) {
+      this.#log.warn({ failures, reason: error.message }, 'Maintenance cannot reach the database');
+    } else {
+      this.#log.error({ failures, err: error }, 'Maintenance failed');
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import { cleanUp } from './cleanup.ts';
+import { openProxy } from './proxy.ts';
+
+export { apiAt } from './api.ts';
+export { createDatabase, temporaryFolder } from './database.ts';
+export { startInstance, startStack } from './instances.ts';
+export { freePort, urlWith } from './ports.ts';
+export { spawnLeasehold, spawnServe } from './processes.ts';
+export { describeIf, describePostgres, onPostgres, run } from './run.ts';
+export { until } from './until.ts';
+export { cleanUp };
+
+export async function startProxy(targetUrl) {
+  const proxy = await openProxy(targetUrl);
+  cleanUp(proxy.close);
+  return proxy;
+}

@@ -1,0 +1,17 @@
+import { expect } from 'vitest';
+
+/** Each query finds rows that must not exist, whatever the test did. */
+const VIOLATIONS = {
+  'a job is either unfinished or finished': `
+    select id, j.id is not null as job, l.id is not null as live, o.id is not null as finished
+    from leasehold.jobs j
+    full join leasehold.live_jobs l using (id)
+    full join (select job_id as id from leasehold.outcomes) o using (id)
+    where j.id is null or (l.id is null) = (o.id is null)`,
+};
+
+export async function checkInvariants(sql) {
+  for (const [rule, query] of Object.entries(VIOLATIONS)) {
+    expect(await sql(`${query} limit 10`), `After the tests, ${rule}`).toEqual([]);
+  }
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+import { suite } from './test/support/suite.ts';
+
+export default defineConfig({
+  test: {
+    ...suite,
+    include: ['test/**/*.test.ts'],
+    // Each of these has a configuration and an npm script of its own.
+    exclude: ['test/browser/**', 'test/sdks/**', 'test/deployment/**', 'test/release/**'],
+  },
+});

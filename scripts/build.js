@@ -1,0 +1,11 @@
+// Compiles src/ into dist/, from nothing, so that no file of a deleted source is left to be packed.
+import { execSync } from 'node:child_process';
+import { chmodSync, rmSync } from 'node:fs';
+
+rmSync('dist', { recursive: true, force: true });
+try {
+  execSync('tsc && npm run --silent build:dashboard', { stdio: 'inherit' });
+} catch {
+  process.exit(1);
+}
+chmodSync('dist/cli/main.js', 0o755);

@@ -1,0 +1,56 @@
+// Lets `npm start` and `npm test` work on a bare clone. Plain JavaScript, since nothing is installed yet.
+//   install  installs the packages if any is missing
+//   build    builds dist/ if the sources have changed, installing first if need be
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const STAMP = 'dist/.sources';
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+function requireNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > 20 || (major === 20 && minor >= 19)) return;
+  console.error(`Leasehold needs Node.js 20.19 or newer, and this is ${process.version}.`);
+  process.exit(1);
+}
+
+function npm(command) {
+  // Standard output stays clean, for `npm pack --json` and the like.
+  const { status } = spawnSync(`npm ${command} --global=false`, { shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function install(...kinds) {
+  const { packages } = readJson('package-lock.json');
+  const current = kinds
+    .flatMap((kind) => Object.keys(packages[''][kind]))
+    .map((name) => `node_modules/${name}`)
+    .every((path) => existsSync(path) && readJson(`${path}/package.json`).version === packages[path].version);
+  if (current) return;
+  console.error('Installing packages…');
+  npm('install --include=dev --ignore-scripts --no-save --no-audit --no-fund --dry-run=false');
+}
+
+function hashOfSources() {
+  const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
+  const hash = createHash('sha256');
+  for (const path of [...sources.sort(), 'package-lock.json', 'tsconfig.json']) {
+    if (statSync(path).isFile()) hash.update(path).update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+function build() {
+  const sources = hashOfSources();
+  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === sources) return install('dependencies');
+  install('dependencies', 'devDependencies');
+  console.error('Building…');
+  npm('run --silent build');
+  writeFileSync(STAMP, sources);
+}
+
+requireNode();
+if (process.argv[2] === 'build') build();
+else install('dependencies', 'devDependencies');

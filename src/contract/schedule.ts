@@ -20,7 +20,7 @@ const fields = {
   cron: label('A cron expression. Give this or `everySeconds`.'),
   everySeconds: seconds('The time between runs. Give this or `cron`.', 1),
   timezone: label('The IANA time zone that `cron` is read in. Default `UTC`.'),
-  job: described(QueuedJob, 'The job to enqueue at each run.'),
+  job: described(QueuedJob, 'The job to enqueue at each run, without `runAt` or `idempotencyKey`.'),
   overlap: choice(['skip', 'allow'], 'Whether to run while the last run is unfinished. Default `skip`.'),
   catchUp: choice(['latest', 'none'], 'Whether to run once for ticks that were missed. Default `latest`.'),
   paused: flag('No job is enqueued.'),
@@ -37,14 +37,26 @@ export const NewSchedule = named('NewSchedule', 'A job to enqueue again and agai
 });
 export type NewSchedule = Static<typeof NewSchedule>;
 
+export const SchedulePatch = named('SchedulePatch', 'Pauses or resumes a schedule.', {
+  paused: flag('No job is enqueued. Ticks that pass meanwhile are not caught up.'),
+});
+export type SchedulePatch = Static<typeof SchedulePatch>;
+
+export const ScheduleError = named('ScheduleError', 'Why a tick could make no job.', {
+  message: text('What was wrong.'),
+  at: time('When the tick was tried.'),
+});
+export type ScheduleError = Static<typeof ScheduleError>;
+
 export const Schedule = named('Schedule', 'A schedule, with its past and coming runs.', {
   name: text("The schedule's name."),
   ...fields,
   cron: nullable(fields.cron),
   everySeconds: nullable(fields.everySeconds),
-  nextRuns: list(time('The time of a run.'), 'Its next few runs.'),
+  nextRuns: list(time('The time of a run.'), 'Its next five ticks. None while it is paused.'),
   lastJobId: nullable(text('The job of its latest run.')),
-  skippedRuns: count('How many ticks it has skipped.'),
+  skippedRuns: count('How many ticks it has skipped because a run was unfinished.'),
+  lastError: nullable(described(ScheduleError, 'Why its latest tick failed. A run or a PUT clears it.')),
 });
 export type Schedule = Static<typeof Schedule>;
 

@@ -1,4 +1,11 @@
-import type { EnqueuedJob, NewSchedule, PageQuery, Schedule, ScheduleList } from '../../contract/index.ts';
+import type {
+  EnqueuedJob,
+  NewSchedule,
+  PageQuery,
+  Schedule,
+  ScheduleList,
+  SchedulePatch,
+} from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
 import { path } from '../path.ts';
@@ -22,6 +29,11 @@ export class Schedules extends Resource {
 
   async put(name: string, schedule: NewSchedule, options?: CallOptions): Promise<Schedule> {
     return this.send({ method: 'PUT', path: path`/v1/schedules/${name}`, body: schedule }, options);
+  }
+
+  /** Pauses or resumes it. */
+  async patch(name: string, patch: SchedulePatch, options?: CallOptions): Promise<Schedule> {
+    return this.send({ method: 'PATCH', path: path`/v1/schedules/${name}`, body: patch }, options);
   }
 
   async delete(name: string, options?: CallOptions): Promise<Schedule> {

@@ -18,6 +18,9 @@ export const schedules = leasehold.table(
     nextRunAt: time('next_run_at'),
     lastJobId: int8('last_job_id'),
     skippedRuns: bigint('skipped_runs', { mode: 'number' }).notNull().default(0),
+    /** Why the latest tick could make no job. */
+    lastError: text('last_error'),
+    lastErrorAt: time('last_error_at'),
   },
   (t) => [index('schedules_due').on(t.nextRunAt)],
 );

@@ -26,8 +26,6 @@ export const service = leasehold.table(
     seenAt: time('seen_at'),
     /** News from before this transaction is gone: an instance that had not read that far starts afresh. */
     newsFrom: xid8('news_from').notNull().default(sql`'0'`),
-    /** Count changes from before this transaction are all in `queue_counts`. */
-    countsFrom: xid8('counts_from').notNull().default(sql`'0'`),
   },
   () => [check('service_has_one_row', sql`only_row`)],
 );

@@ -34,6 +34,9 @@ export const outcomes = leasehold.table(
   (t) => [
     index('outcomes_by_queue').on(t.queue, t.state, t.jobId),
     index('outcomes_by_age').on(t.queue, t.state, t.retainedFrom),
+    index('outcomes_failed_by_group')
+      .on(t.queue, t.group, t.jobId)
+      .where(sql`state = 'failed' and group_name <> ''`),
     index('outcomes_of_unsuccessful_children')
       .on(t.parentId, t.jobId)
       .where(sql`parent_id is not null and state <> 'completed'`),

@@ -51,6 +51,13 @@ export const groups = leasehold.table(
   (t) => [
     primaryKey({ columns: [t.queue, t.name] }),
     index('groups_with_weight').on(t.queue).where(sql`weight is not null`),
+    index('groups_blocked').on(
+      t.queue,
+      sql`(case when paused or suspended then 'infinity' else greatest(blocked_until, held_until) end)`,
+    ),
+    index('groups_without_overrides')
+      .on(t.queue, t.changedAt)
+      .where(sql`not paused and num_nonnulls(weight, concurrency, rate_limit, backoff) = 0`),
   ],
 );
 

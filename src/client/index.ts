@@ -15,3 +15,16 @@ export type { WaitOptions } from './resources/jobs.ts';
 export type { BulkAction, BulkTotals } from './resources/queues.ts';
 export { fetchTransport } from './transport/fetch.ts';
 export type { HttpRequest, HttpResponse, Transport } from './transport/transport.ts';
+export {
+  type AbortCause,
+  FailJob,
+  type FailOptions,
+  type Handler,
+  JobAborted,
+  type JobContext,
+  ReleaseJob,
+  type ReleaseOptions,
+  type WorkerJob,
+} from './worker/handler.ts';
+export type { Outcome, WorkerOptions } from './worker/options.ts';
+export { type StopOptions, Worker } from './worker/worker.ts';

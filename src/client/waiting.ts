@@ -23,3 +23,8 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
 export function backoffMs(failures: number): number {
   return Math.min(100 * 2 ** (failures - 1), 2000) * (0.5 + Math.random() / 2);
 }
+
+/** Resolves after the callbacks that are already due have run, so that what they produce can be batched. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+}

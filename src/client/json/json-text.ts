@@ -65,3 +65,8 @@ export function parseWithBigInts(text: string): unknown {
     typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
   );
 }
+
+/** The value as it is now, safe from later changes. Throws if it cannot be written as JSON. */
+export function snapshot(value: unknown): JsonText {
+  return value instanceof JsonText ? value : new JsonText(stringifyJson(value) ?? 'null');
+}

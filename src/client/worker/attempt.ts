@@ -1,0 +1,36 @@
+import type { ChildJob, ClaimedJob } from '../../contract/index.ts';
+import { type AbortCause, JobAborted } from './handler.ts';
+
+/** One claimed job, from its claim to its report. */
+export class Attempt {
+  readonly job: ClaimedJob;
+  /** Copied, because the handler may change `job`. */
+  readonly lease: { readonly id: string; readonly leaseToken: string };
+  readonly cost: number;
+  children: ChildJob[] | undefined;
+  abortedFor: AbortCause | undefined;
+  isLost = false;
+  isReported = false;
+  /** Made on first use: it costs more than all the rest of a short job. */
+  #controller: AbortController | undefined;
+
+  constructor(job: ClaimedJob) {
+    this.job = job;
+    this.lease = { id: job.id, leaseToken: job.leaseToken };
+    this.cost = job.cost;
+  }
+
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    if (this.abortedFor && !this.#controller.signal.aborted)
+      this.#controller.abort(new JobAborted(this.abortedFor));
+    return this.#controller.signal;
+  }
+
+  abort(cause: AbortCause): void {
+    if (cause === 'lease_lost') this.isLost = true;
+    if (this.abortedFor) return;
+    this.abortedFor = cause;
+    this.#controller?.abort(new JobAborted(cause));
+  }
+}

@@ -1,0 +1,23 @@
+/** Lets one part wait for a state that another part changes. */
+export class Condition {
+  readonly #checks = new Set<() => void>();
+
+  /** Resolves once `holds` is true, or the signal is aborted. */
+  until(holds: () => boolean, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!signal.aborted && !holds()) return;
+        this.#checks.delete(check);
+        signal.removeEventListener('abort', check);
+        resolve();
+      };
+      this.#checks.add(check);
+      signal.addEventListener('abort', check);
+      check();
+    });
+  }
+
+  changed(): void {
+    for (const check of this.#checks) check();
+  }
+}

@@ -1,0 +1,68 @@
+import type { ChildJob, ClaimedJob, ReleaseRequest } from '../../contract/index.ts';
+
+export type WorkerJob<Payload = unknown> = Omit<ClaimedJob, 'payload'> & { payload: Payload };
+
+export interface JobContext {
+  /** Aborted, with a `JobAborted` as its reason, when the handler should stop. Stop by throwing. */
+  readonly signal: AbortSignal;
+  /** Shows on the job within a second. Only the latest value is sent. */
+  progress(value: unknown): void;
+  /** Stores state that later attempts get as `job.checkpoint`. Resolves once it is committed. */
+  checkpoint(value: unknown): Promise<void>;
+  /** Enqueued in the commit that completes the job, and only if the handler returns. */
+  addChildren(children: readonly ChildJob[]): void;
+}
+
+/** What it returns is the job's result. What it throws fails the attempt. */
+export type Handler<Payload = unknown> = (job: WorkerJob<Payload>, context: JobContext) => unknown;
+
+export type AbortCause = 'cancelled' | 'lease_lost' | 'shutdown';
+
+const ABORT_MESSAGES: Record<AbortCause, string> = {
+  cancelled: 'The job was cancelled',
+  lease_lost: 'The lease was lost, or the attempt timed out',
+  shutdown: 'The worker is stopping',
+};
+
+export class JobAborted extends Error {
+  override readonly name = 'JobAborted';
+  readonly code: AbortCause;
+
+  constructor(code: AbortCause) {
+    super(ABORT_MESSAGES[code]);
+    this.code = code;
+  }
+}
+
+export interface FailOptions extends ErrorOptions {
+  /** A short, stable name to count and filter failures by. */
+  code?: string;
+  /** False fails the job for good. */
+  retryable?: boolean;
+  /** In place of the job's retry policy. */
+  retryAfterSeconds?: number;
+}
+
+/** Thrown by a handler to say how the job fails. */
+export class FailJob extends Error {
+  override readonly name = 'FailJob';
+  readonly options: FailOptions;
+
+  constructor(message: string, options: FailOptions = {}) {
+    super(message, options);
+    this.options = options;
+  }
+}
+
+export type ReleaseOptions = Pick<ReleaseRequest, 'delaySeconds' | 'hold'>;
+
+/** Thrown by a handler to hand the job back without spending an attempt. */
+export class ReleaseJob extends Error {
+  override readonly name = 'ReleaseJob';
+  readonly options: ReleaseOptions;
+
+  constructor(options: ReleaseOptions = {}) {
+    super('The job was handed back');
+    this.options = options;
+  }
+}

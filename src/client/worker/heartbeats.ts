@@ -1,0 +1,122 @@
+import type { HeartbeatItem, HeartbeatResult } from '../../contract/index.ts';
+import { type JsonText, snapshot } from '../json/json-text.ts';
+import { startTimer } from '../waiting.ts';
+import type { Attempt } from './attempt.ts';
+import { Batcher } from './batcher.ts';
+import { JobAborted } from './handler.ts';
+import type { Link } from './link.ts';
+
+const PROGRESS_DELAY_MS = 500;
+/** The service ends a timed-out attempt within a second. */
+const TIMEOUT_CHECK_MS = 1200;
+const LEAST_PATIENCE_MS = 2000;
+
+/** Renews all of a worker's leases together, on one timer, and passes on what the answers say. */
+export class Heartbeats {
+  readonly #link: Link;
+  readonly #longestMs: number;
+  readonly #batcher: Batcher<HeartbeatItem, HeartbeatResult>;
+  readonly #held = new Set<Attempt>();
+  readonly #renewing = new Set<Attempt>();
+  readonly #progress = new Map<Attempt, JsonText>();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #dueAt = Infinity;
+  #shortestMs = 10_000;
+
+  constructor(link: Link, heartbeatSeconds = Infinity) {
+    this.#link = link;
+    this.#longestMs = heartbeatSeconds * 1000;
+    this.#batcher = new Batcher((items) => {
+      // A connection that has gone silent is given up while the lease can still be saved.
+      const requestTimeoutSeconds = Math.max(this.#shortestMs, LEAST_PATIENCE_MS) / 1000;
+      return link.persist((options) =>
+        link.client.leases.heartbeatBatch(items, { ...options, requestTimeoutSeconds }),
+      );
+    });
+  }
+
+  hold(attempts: readonly Attempt[]): void {
+    for (const attempt of attempts) this.#held.add(attempt);
+    this.#schedule(attempts);
+  }
+
+  drop(attempt: Attempt): void {
+    this.#held.delete(attempt);
+    this.#progress.delete(attempt);
+  }
+
+  progress(attempt: Attempt, value: unknown): void {
+    if (!this.#held.has(attempt)) return;
+    this.#progress.set(attempt, snapshot(value));
+    this.#beatWithin(PROGRESS_DELAY_MS);
+  }
+
+  async checkpoint(attempt: Attempt, value: unknown): Promise<void> {
+    const checkpoint = snapshot(value);
+    const isStored =
+      this.#held.has(attempt) && (await this.#send(attempt, { checkpoint }, checkpoint.text.length));
+    if (!isStored) throw new JobAborted('lease_lost');
+  }
+
+  close(): void {
+    clearTimeout(this.#timer);
+  }
+
+  #schedule(attempts: Iterable<Attempt>): void {
+    let delayMs = Infinity;
+    for (const { job } of attempts) {
+      const thirdMs = (job.leaseSeconds * 1000) / 3;
+      this.#shortestMs = Math.min(this.#shortestMs, thirdMs);
+      delayMs = Math.min(delayMs, thirdMs, this.#longestMs);
+      // This host's clock only picks a moment to ask. The service says whether the time is up.
+      const untilTimeoutMs = job.timeoutAt ? Date.parse(job.timeoutAt) + TIMEOUT_CHECK_MS - Date.now() : 0;
+      if (untilTimeoutMs > 0) delayMs = Math.min(delayMs, untilTimeoutMs);
+    }
+    this.#beatWithin(delayMs);
+  }
+
+  #beatWithin(delayMs: number): void {
+    const dueAt = performance.now() + delayMs;
+    if (dueAt >= this.#dueAt) return;
+    clearTimeout(this.#timer);
+    this.#dueAt = dueAt;
+    this.#timer = startTimer(() => this.#beat(), delayMs);
+  }
+
+  #beat(): void {
+    this.#dueAt = Infinity;
+    for (const attempt of this.#held) if (!this.#renewing.has(attempt)) void this.#renew(attempt);
+    this.#schedule(this.#held);
+  }
+
+  async #renew(attempt: Attempt): Promise<void> {
+    const progress = this.#progress.get(attempt);
+    this.#progress.delete(attempt);
+    this.#renewing.add(attempt);
+    try {
+      await this.#send(attempt, { progress }, progress?.text.length).catch((error: unknown) => {
+        if (!progress) throw error;
+        // A refused progress value must not cost the lease.
+        this.#link.warn(error);
+        return this.#send(attempt, {});
+      });
+    } catch (error) {
+      if (this.#held.has(attempt)) this.#link.warn(error);
+    }
+    this.#renewing.delete(attempt);
+  }
+
+  /** False if the lease is lost. */
+  async #send(attempt: Attempt, fields: Partial<HeartbeatItem>, size?: number): Promise<boolean> {
+    const { ok, cancelRequested } = await this.#batcher.add({ ...attempt.lease, ...fields }, size);
+    // The job's own report may have overtaken this heartbeat.
+    if (!this.#held.has(attempt)) return ok;
+    if (!ok) {
+      this.drop(attempt);
+      attempt.abort('lease_lost');
+    } else if (cancelRequested) {
+      attempt.abort('cancelled');
+    }
+    return ok;
+  }
+}

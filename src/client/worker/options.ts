@@ -1,0 +1,84 @@
+import type { ClaimedJob, ErrorReport, JobState } from '../../contract/index.ts';
+import type { Leasehold } from '../client.ts';
+import type { Handler } from './handler.ts';
+
+export interface Outcome {
+  /** What the service accepted, or `lost` if the lease was gone or the report could not be delivered. */
+  kind: 'completed' | 'failed' | 'released' | 'lost';
+  /** The job's state afterwards. */
+  state?: JobState;
+  error?: ErrorReport;
+}
+
+/** Everything but the handlers. */
+export interface WorkerSettings {
+  client: Leasehold;
+  /** In order of preference. */
+  queues: string[];
+  /** The most jobs that run at once. Default 1, or 1,000 with `capacity`. */
+  concurrency?: number;
+  /** The most that the running jobs' costs add up to. */
+  capacity?: number;
+  /** The largest job over `capacity` that the worker takes, alone, when idle. Default: any. */
+  maxCost?: number;
+  /** Extra slots whose jobs are leased and wait for a running one to end. Default 0. */
+  prefetch?: number;
+  /** Default: host name, process id and a random suffix. */
+  workerId?: string;
+  /** Default: the queue's. */
+  leaseSeconds?: number;
+  /** Renews leases at least this often, to hear of a cancel sooner. Default: a third of the lease. */
+  heartbeatSeconds?: number;
+  /** The length of a long poll. Default 30. */
+  waitSeconds?: number;
+  /** Turns long polls off: after a short answer the worker sleeps this long. */
+  pollIntervalSeconds?: number;
+  /** The least time from one claim to the next. Default 0, or 0.1 with `pollIntervalSeconds`. */
+  cooldownSeconds?: number;
+  /** Called once for each claimed job, when the service has answered its report. */
+  onOutcome?: (job: ClaimedJob, outcome: Outcome) => void;
+  /** Told of trouble that the worker rides out, once per outage. Default: `console.error`. */
+  onError?: (error: Error) => void;
+}
+
+export interface WorkerOptions<Payloads = Record<string, unknown>> extends WorkerSettings {
+  /** By the job's `type`. */
+  handlers?: { [Type in keyof Payloads]: Handler<Payloads[Type]> };
+  /** For the jobs that `handlers` does not cover. */
+  handler?: Handler;
+}
+
+const LEAST_WHOLE = { concurrency: 1, capacity: 1, prefetch: 0 } as const;
+const LEAST_SECONDS = {
+  heartbeatSeconds: 0.01,
+  waitSeconds: 0.01,
+  pollIntervalSeconds: 0.001,
+  cooldownSeconds: 0,
+} as const;
+
+/** Checks what the service never sees. It checks the rest at the first claim. */
+export function checkOptions<Payloads>(options: WorkerOptions<Payloads>): void {
+  if (!options.client) throw new TypeError('A worker needs a `client`.');
+  if (!options.handler && Object.keys(options.handlers ?? {}).length === 0) {
+    throw new TypeError('A worker needs a `handler`, or `handlers` by type.');
+  }
+  if (options.prefetch && options.capacity !== undefined) {
+    throw new TypeError('`prefetch` cannot be used with `capacity`: a waiting job would take up room.');
+  }
+  checkNumbers(options, LEAST_WHOLE, Number.isSafeInteger, 'a whole number');
+  checkNumbers(options, LEAST_SECONDS, Number.isFinite, 'a number');
+}
+
+function checkNumbers(
+  options: WorkerSettings,
+  least: Partial<Record<keyof WorkerSettings, number>>,
+  isOfKind: (value: unknown) => boolean,
+  kind: string,
+): void {
+  for (const [name, minimum] of Object.entries(least)) {
+    const value = options[name as keyof WorkerSettings];
+    if (value === undefined || (isOfKind(value) && Number(value) >= minimum)) continue;
+    const shown = typeof value === 'string' ? JSON.stringify(value) : String(value);
+    throw new RangeError(`\`${name}\` must be ${kind} of at least ${minimum}, but is ${shown}.`);
+  }
+}

@@ -1,0 +1,44 @@
+import type { Attempt } from './attempt.ts';
+import type { WorkerSettings } from './options.ts';
+
+const CONCURRENCY_WITH_CAPACITY = 1000;
+
+/** The jobs in hand, and the room that they leave. */
+export class Slots {
+  readonly running = new Set<Attempt>();
+  /** Prefetched, in the order of their claim. */
+  readonly waiting = new Set<Attempt>();
+  inUse = 0;
+  readonly #concurrency: number;
+  readonly #prefetch: number;
+  readonly #capacity: number;
+
+  constructor({ concurrency, capacity, prefetch }: WorkerSettings) {
+    this.#concurrency = concurrency ?? (capacity === undefined ? 1 : CONCURRENCY_WITH_CAPACITY);
+    this.#prefetch = prefetch ?? 0;
+    this.#capacity = capacity ?? Infinity;
+  }
+
+  get free(): number {
+    if (this.inUse >= this.#capacity) return 0;
+    return this.#concurrency + this.#prefetch - this.running.size - this.waiting.size;
+  }
+
+  take(attempt: Attempt): void {
+    this.waiting.add(attempt);
+    this.inUse += attempt.cost;
+  }
+
+  /** Moves the next waiting job to running, if there is room. */
+  startNext(): Attempt | undefined {
+    if (this.waiting.size === 0 || this.running.size >= this.#concurrency) return undefined;
+    const attempt = this.waiting.values().next().value as Attempt;
+    this.waiting.delete(attempt);
+    this.running.add(attempt);
+    return attempt;
+  }
+
+  giveUp(attempt: Attempt): void {
+    if (this.running.delete(attempt) || this.waiting.delete(attempt)) this.inUse -= attempt.cost;
+  }
+}

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { SetupError } from '../db/setup-error.ts';
 import { addFlags, DATABASE_SETTINGS, type Flags, readConfig, readSettings, SETTINGS } from './config.ts';
+import { workCommand } from './work/command.ts';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('leasehold').description(description).version(version);
@@ -20,6 +21,8 @@ addFlags(
   const settings = readSettings(DATABASE_SETTINGS, flags, process.env);
   await (await import('./migrate.ts')).migrate(settings);
 });
+
+program.addCommand(workCommand());
 
 try {
   await program.parseAsync();

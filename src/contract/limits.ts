@@ -12,6 +12,8 @@ export const LIMITS = {
   metadataBytes: 4 * KIB,
   nesting: 256,
   bodyBytes: 32 * MIB,
+  /** Fields and list items in a body, not counting those within any-JSON values. */
+  valuesPerBody: 1_000_000,
   /** Of a claim or a list, which return fewer jobs to stay under it. */
   answerBytes: 32 * MIB,
   /** In one bulk call, or one `children`. */

@@ -1,6 +1,7 @@
 export * from './counts.ts';
 export * from './dispatch.ts';
 export * from './jobs.ts';
+export * from './keys.ts';
 export * from './live-jobs.ts';
 export * from './outcomes.ts';
 export * from './queues.ts';

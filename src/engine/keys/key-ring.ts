@@ -1,0 +1,93 @@
+import { hash as digest } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Queryable } from '../../db/database.ts';
+import { apiKeys } from '../../db/tables/keys.ts';
+import { ADMIN, type Grant, grantFor } from './grant.ts';
+import { couldBeSecret, hashSecret } from './secret.ts';
+
+const POLL_MS = 1000;
+/** An instance that cannot read the keys stops trusting its copy, so a revoked key never outlives this. */
+const TRUST_MS = 5000;
+/** However many unknown keys arrive, they cause one read in this time. */
+const READ_GAP_MS = 100;
+
+/** Rows never change and ids are never reused, so any change shows here. */
+const FINGERPRINT = {
+  label: 'keys_fingerprint',
+  text: `select encode(sha256(coalesce(string_agg(id::text, ',' order by id), '')::bytea), 'hex') as fingerprint
+         from leasehold.api_keys`,
+};
+
+/** Every key, in memory, so that a request costs no query. Looking up a hash reveals nothing by its timing. */
+export class KeyRing {
+  readonly #db: Queryable;
+  readonly #adminHash: string;
+  #grants = new Map<string, Grant>();
+  #fingerprint = '';
+  /** When the read behind `#grants` started. */
+  #asOf = Number.NEGATIVE_INFINITY;
+  #reading: Promise<void> | undefined;
+  #lastRead = Number.NEGATIVE_INFINITY;
+  #poll: NodeJS.Timeout | undefined;
+
+  constructor(db: Queryable, adminKey: string) {
+    this.#db = db;
+    this.#adminHash = hashSecret(adminKey);
+  }
+
+  start(): void {
+    // Until a stored key has been seen there is none to revoke. A failure shows in the requests it affects.
+    const poll = (): unknown => this.#grants.size > 0 && this.#read().catch(() => {});
+    this.#poll ??= setInterval(poll, POLL_MS).unref();
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.#poll);
+    await this.#reading?.catch(() => {});
+  }
+
+  /** The fast path. When it gives nothing, ask `lookUp`. */
+  recognise(token: string): Grant | undefined {
+    const hash = hashSecret(token);
+    if (hash === this.#adminHash) return ADMIN;
+    return performance.now() - this.#asOf < TRUST_MS ? this.#grants.get(hash) : undefined;
+  }
+
+  /** Waits for a fresh read, so that a key made on another instance works here at once. */
+  async lookUp(token: string): Promise<Grant | undefined> {
+    if (!couldBeSecret(token)) return undefined;
+    await this.catchUp();
+    return this.#grants.get(hashSecret(token));
+  }
+
+  /** Resolves when every change committed before the call is known here. */
+  async catchUp(): Promise<void> {
+    const asked = performance.now();
+    while (this.#asOf < asked) await this.#read();
+  }
+
+  #read(): Promise<void> {
+    this.#reading ??= this.#load().finally(() => {
+      this.#reading = undefined;
+    });
+    return this.#reading;
+  }
+
+  async #load(): Promise<void> {
+    const wait = this.#lastRead + READ_GAP_MS - performance.now();
+    if (wait > 0) await pause(wait);
+    const started = performance.now();
+    this.#lastRead = started;
+
+    const [row] = await this.#db.query<{ fingerprint: string }>(FINGERPRINT);
+    if (row && row.fingerprint !== this.#fingerprint) {
+      const keys = await this.#db.orm('load_keys', (orm) => orm.select().from(apiKeys).orderBy(apiKeys.id));
+      const grants = new Map(keys.map((key) => [key.hash, this.#grants.get(key.hash) ?? grantFor(key)]));
+      for (const [hash, grant] of this.#grants) grant.revoked = !grants.has(hash);
+      this.#grants = grants;
+      // From the rows, not from the first read: a key could come after that one and go before the next.
+      this.#fingerprint = digest('sha256', keys.map((key) => key.id).join());
+    }
+    this.#asOf = started;
+  }
+}

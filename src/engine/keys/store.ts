@@ -1,0 +1,58 @@
+import { eq, gt, sql } from 'drizzle-orm';
+import {
+  type ApiKey,
+  type ApiKeyList,
+  type CreatedApiKey,
+  DEFAULT_PAGE_SIZE,
+  type NewApiKey,
+  type PageQuery,
+  Problem,
+} from '../../contract/index.ts';
+import type { Queryable } from '../../db/database.ts';
+import { apiKeys } from '../../db/tables/keys.ts';
+import { isJobId } from '../ids.ts';
+import { idOfCursor } from '../paging.ts';
+import { hashSecret, newSecret } from './secret.ts';
+
+const { id, name, scopes, queues, createdAt } = apiKeys;
+const SHOWN = { id, name, scopes, queues, createdAt };
+
+export async function createKey(db: Queryable, request: NewApiKey): Promise<CreatedApiKey> {
+  const secret = newSecret();
+  const row = {
+    id: sql`nextval('leasehold.numbers')`,
+    createdAt: sql`leasehold.now()`,
+    name: request.name,
+    hash: hashSecret(secret),
+    scopes: [...new Set(request.scopes)],
+    queues: request.queues ? [...new Set(request.queues)] : null,
+  };
+  const [created] = await db.orm('create_key', (orm) => orm.insert(apiKeys).values(row).returning(SHOWN));
+  return { ...(created as ApiKey), key: secret };
+}
+
+export async function listKeys(
+  db: Queryable,
+  { limit = DEFAULT_PAGE_SIZE, cursor }: PageQuery,
+): Promise<ApiKeyList> {
+  const after = idOfCursor(cursor) ?? '0';
+  const rows = await db.orm('list_keys', (orm) =>
+    orm
+      .select(SHOWN)
+      .from(apiKeys)
+      .where(gt(id, after))
+      .orderBy(id)
+      .limit(limit + 1),
+  );
+  const keys = rows.slice(0, limit);
+  return { keys, nextCursor: rows.length > limit ? (keys.at(-1)?.id ?? null) : null };
+}
+
+export async function revokeKey(db: Queryable, keyId: string): Promise<ApiKey> {
+  // Keys and jobs are numbered from one sequence, so their ids have one shape.
+  const [revoked] = isJobId(keyId)
+    ? await db.orm('revoke_key', (orm) => orm.delete(apiKeys).where(eq(id, keyId)).returning(SHOWN))
+    : [];
+  if (!revoked) throw new Problem('not_found', 'There is no key with this id.');
+  return revoked;
+}

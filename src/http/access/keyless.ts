@@ -1,0 +1,27 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { Problem } from '../../contract/index.ts';
+
+const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
+const FORWARDING_HEADER = /^(forwarded$|via$|x-forwarded-|x-real-ip$)/;
+
+const refusal = (what: string): Problem =>
+  new Problem(
+    'forbidden',
+    `The request has ${what}. Without an admin key the service answers only direct, local callers: set LEASEHOLD_ADMIN_KEY.`,
+  );
+
+/**
+ * Listening on loopback is not enough for a service without keys. A web page can reach it through the
+ * user's browser, under its own origin or by rebinding its name, and a proxy can pass on anyone's request.
+ */
+export function keylessRefusal(headers: IncomingHttpHeaders): Problem | undefined {
+  const { host = '', origin } = headers;
+  if (!LOOPBACK_HOST.test(host)) return refusal('a Host that is not local');
+  if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
+    return refusal('the Origin of another site');
+  }
+  for (const name in headers) {
+    if (FORWARDING_HEADER.test(name)) return refusal('a forwarding header');
+  }
+  return undefined;
+}

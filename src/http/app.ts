@@ -1,0 +1,99 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { Logger } from 'pino';
+import { Problem } from '../contract/index.ts';
+import type { Engine } from '../engine/engine.ts';
+import { KeyRing } from '../engine/keys/key-ring.ts';
+import { noScope } from './access/authorise.ts';
+import { keylessRefusal } from './access/keyless.ts';
+import { Admission } from './admission.ts';
+import { handlerFor, type Surroundings } from './handler.ts';
+import { type HttpLimits, withDefaults } from './limits.ts';
+import { noSuchRoute } from './not-found.ts';
+import { apiBrowser } from './openapi/browser.ts';
+import { collectRoutes } from './openapi/document.ts';
+import { problemFor } from './problems.ts';
+import { describeError, RequestLog } from './request-log.ts';
+import { Responder } from './responder.ts';
+import type { HttpMetrics, Route } from './route.ts';
+import { ROUTES } from './routes/index.ts';
+import { createServer } from './server.ts';
+import { Shutdown } from './shutdown.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The operation of the API that this route serves. */
+    operation?: Route;
+  }
+}
+
+export interface AppOptions {
+  readonly engine: Engine;
+  readonly log: Logger;
+  /** Without it the service has no keys, and answers only local callers. */
+  readonly adminKey?: string | undefined;
+  readonly metrics?: HttpMetrics | undefined;
+  readonly limits?: Partial<HttpLimits> | undefined;
+}
+
+/** Builds the HTTP service, ready to listen. Its `close` lets the answers in flight finish. */
+export async function buildApp({
+  engine,
+  log,
+  adminKey,
+  metrics,
+  ...options
+}: AppOptions): Promise<FastifyInstance> {
+  const limits = withDefaults(options.limits);
+  const app = createServer(limits);
+  const shutdown = new Shutdown(app.server);
+  const responder = new Responder(shutdown.closing, limits.requestSeconds);
+  const keys = adminKey ? new KeyRing(engine.db, adminKey) : null;
+  const refuse = (reply: FastifyReply, problem: Problem): void =>
+    responder.refuse(reply.hijack().raw, problem);
+
+  app.addHook('onReady', async () => keys?.start());
+  app.addHook('preClose', async () => shutdown.begin(limits.shutdownSeconds));
+  app.addHook('onClose', async () => keys?.stop());
+  if (keys === null) {
+    app.addHook('onRequest', (request, reply, proceed) => {
+      const refusal = keylessRefusal(request.headers);
+      if (refusal) refuse(reply, refusal);
+      else proceed();
+    });
+  }
+
+  app.setNotFoundHandler((request, reply) => refuse(reply, noSuchRoute(request)));
+  // Only static files get here. Operations answer for their own errors.
+  app.setErrorHandler((error: { statusCode?: number }, _request, reply) => {
+    if ((error.statusCode ?? 500) < 500)
+      return refuse(reply, new Problem('not_found', 'There is no such file.'));
+    log.error({ error: describeError(error) }, 'request failed');
+    return refuse(reply, problemFor(error));
+  });
+
+  await collectRoutes(app);
+  await app.register(apiBrowser);
+
+  // The files above need no key. From here on, a route that does not say who may call it is closed.
+  app.addHook('onRoute', (added) => {
+    if (!added.config?.operation) added.handler = (_request, reply) => refuse(reply, noScope());
+  });
+  const { closing } = shutdown;
+  const admission = new Admission(limits);
+  const requestLog = new RequestLog(log);
+  const surroundings: Surroundings = {
+    engine,
+    keys,
+    metrics,
+    closing,
+    limits,
+    admission,
+    responder,
+    requestLog,
+  };
+  for (const operation of ROUTES) {
+    const { method, path: url } = operation;
+    app.route({ method, url, config: { operation }, handler: handlerFor(operation, surroundings) });
+  }
+  return app;
+}

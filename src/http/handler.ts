@@ -1,0 +1,89 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Grant } from '../engine/keys/grant.ts';
+import { KEYLESS, NO_KEY } from '../engine/keys/grant.ts';
+import { assertReach, authorise, bearerToken, unknownKey } from './access/authorise.ts';
+import type { Admission, Ticket } from './admission.ts';
+import { bodyParser } from './input/body.ts';
+import { decodeBody } from './input/decode.ts';
+import { parameterParser } from './input/parameters.ts';
+import { receiveBody } from './input/receive.ts';
+import type { Schema } from './input/schema.ts';
+import type { HttpLimits } from './limits.ts';
+import { CallerPresence } from './presence.ts';
+import { problemFor } from './problems.ts';
+import type { RequestLog } from './request-log.ts';
+import type { Responder } from './responder.ts';
+import type { Route, Services } from './route.ts';
+import { serialiser } from './serialise.ts';
+
+export interface Surroundings extends Services {
+  readonly limits: HttpLimits;
+  readonly admission: Admission;
+  readonly responder: Responder;
+  readonly requestLog: RequestLog;
+}
+
+type Request = FastifyRequest<{ Params: Record<string, string>; Querystring: Record<string, string> }>;
+
+const NO_FIELDS: Schema = { type: 'object', properties: {} };
+
+/**
+ * Every step of a request, in order. They are one function and not Fastify hooks because this is the hot
+ * path, and because a body must not be read before its sender is known and there is room for it.
+ */
+export function handlerFor(route: Route, surroundings: Surroundings) {
+  const { engine, keys, metrics, closing, limits, admission, responder, requestLog } = surroundings;
+  const open = route.access === 'public';
+  const lane = route.lane ?? 'other';
+  const parseParams = route.params && parameterParser(route.params);
+  // Probes add parameters of their own to health checks.
+  const parseQuery = open ? undefined : parameterParser(route.query ?? NO_FIELDS);
+  const parseBody = route.method === 'GET' ? undefined : bodyParser(route.body ?? NO_FIELDS, limits);
+  const serialise = route.contentType ? String : serialiser(route.response);
+  const contentType = route.contentType ?? 'application/json; charset=utf-8';
+
+  return async (request: Request, reply: FastifyReply): Promise<void> => {
+    const response = reply.hijack().raw;
+    const started = performance.now();
+    let grant: Grant | undefined;
+    let params: unknown;
+    let ticket: Ticket | undefined;
+    let failure: { error: unknown } | undefined;
+    try {
+      if (open) grant = NO_KEY;
+      else if (keys === null) grant = KEYLESS;
+      else {
+        const token = bearerToken(request.headers);
+        grant = keys.recognise(token) ?? (await keys.lookUp(token));
+        if (!grant) throw unknownKey();
+      }
+      authorise(route, grant);
+
+      const { caller, key } = grant;
+      params = parseParams?.(request.params);
+      const query = parseQuery?.(request.query);
+      assertReach(caller, params);
+      assertReach(caller, query);
+
+      ticket = open ? admission.ticket(lane) : admission.admit(lane);
+      const body = parseBody?.(decodeBody(await receiveBody(request.raw, ticket)));
+
+      const presence = new CallerPresence(response, grant);
+      const call = { engine, keys, metrics, closing, caller, key, params, query, body, presence, ticket };
+      responder.succeed(response, contentType, serialise(await route.handle(call)));
+    } catch (error) {
+      failure = { error };
+    }
+    ticket?.release();
+
+    const facts = { route, keyId: grant?.key.id, params, seconds: (performance.now() - started) / 1000 };
+    if (failure) {
+      const problem = problemFor(failure.error);
+      responder.refuse(response, problem);
+      requestLog.failed(facts, problem, failure.error);
+    } else {
+      requestLog.succeeded(facts);
+    }
+    metrics?.observeRequest(route.operationId, response.statusCode, facts.seconds);
+  };
+}

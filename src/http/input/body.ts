@@ -1,0 +1,117 @@
+import { LIMITS } from '../../contract/index.ts';
+import { BadField, within } from './bad-field.ts';
+import { readAnyJson, readErrorReport, readMetadata } from './free-form.ts';
+import { numberCheck, stringCheck } from './scalars.ts';
+import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE, Scanner } from './scanner.ts';
+import { assertEnforced, type Schema } from './schema.ts';
+import { unknownName } from './suggest.ts';
+import { wrongType } from './wrong-type.ts';
+
+type Reader = (scanner: Scanner) => unknown;
+
+interface Sizes {
+  readonly payloadBytes: number;
+}
+
+/**
+ * Makes the function that parses and checks a body in one pass, led by its schema. It stops at the first
+ * fault, leaves out optional fields that are null or `[]`, and keeps any-JSON fields as `RawJson`.
+ */
+export function bodyParser(schema: Schema, sizes: Sizes): (text: string) => unknown {
+  const read = reader(schema, sizes);
+  return (text) => {
+    const scanner = new Scanner(text);
+    try {
+      const body = read(scanner.atEnd ? new Scanner('{}') : scanner);
+      if (!scanner.atEnd) throw scanner.syntaxError('the end, after one object,');
+      return body;
+    } catch (error) {
+      throw error instanceof BadField ? error.toProblem() : error;
+    }
+  };
+}
+
+function reader(schema: Schema, sizes: Sizes): Reader {
+  assertEnforced(schema);
+  if (schema['x-never-refused']) return readErrorReport;
+  if (schema['x-any-json']) {
+    const maxBytes = schema['x-any-json'] === 'payloadBytes' ? sizes.payloadBytes : LIMITS.progressBytes;
+    return (scanner) => readAnyJson(scanner, maxBytes);
+  }
+  switch (schema.type) {
+    case 'object':
+      return schema.properties ? objectReader(schema, sizes) : readMetadata;
+    case 'array':
+      return arrayReader(schema, sizes);
+    case 'string': {
+      const check = stringCheck(schema);
+      return (scanner) => (scanner.peek() === QUOTE ? check(scanner.string()) : refuse(scanner, 'a string'));
+    }
+    case 'integer':
+    case 'number': {
+      const check = numberCheck(schema);
+      return (scanner) => check(scanner.number() ?? refuse(scanner, 'a number'));
+    }
+    case 'boolean':
+      return (scanner) =>
+        scanner.word('true') || (!scanner.word('false') && refuse(scanner, 'true or false'));
+    default:
+      throw new Error('A request schema needs a type, or to be made with anyJson().');
+  }
+}
+
+function refuse(scanner: Scanner, wanted: string): never {
+  throw wrongType(scanner, wanted);
+}
+
+function objectReader({ properties = {}, required = [] }: Schema, sizes: Sizes): Reader {
+  const fields = new Map(
+    Object.entries(properties).map(([name, schema]) => {
+      // Not for a list that may not be empty: a key's `queues: []` must not come to mean all.
+      const blankMeansAbsent = !required.includes(name) && !schema['x-any-json'] && !schema.minItems;
+      return [name, { name, blankMeansAbsent, read: reader(schema, sizes) }];
+    }),
+  );
+  return (scanner) => {
+    if (scanner.peek() !== OPEN_OBJECT) refuse(scanner, 'an object');
+    const object: Record<string, unknown> = {};
+    for (let more = scanner.enter(CLOSE_OBJECT); more; more = scanner.next(CLOSE_OBJECT)) {
+      const key = scanner.key();
+      const field = fields.get(key);
+      if (!field) throw unknownName('field', key, [...fields.keys()]);
+      try {
+        // Of a repeated field the last counts, as it does for JSON.parse.
+        if (field.blankMeansAbsent && (scanner.word('null') || scanner.emptyArray()))
+          delete object[field.name];
+        else object[field.name] = field.read(scanner);
+      } catch (error) {
+        throw within(key, error);
+      }
+    }
+    for (const name of required) {
+      if (object[name] === undefined) throw new BadField('is required.').within(name);
+    }
+    return object;
+  };
+}
+
+function arrayReader({ items = {}, minItems = 0, maxItems = Infinity }: Schema, sizes: Sizes): Reader {
+  const read = reader(items, sizes);
+  return (scanner) => {
+    if (scanner.peek() !== OPEN_ARRAY) refuse(scanner, 'a list');
+    const array: unknown[] = [];
+    for (let more = scanner.enter(CLOSE_ARRAY); more; more = scanner.next(CLOSE_ARRAY)) {
+      if (array.length === maxItems) {
+        scanner.span();
+        throw new BadField(`must have at most ${maxItems} items. Split the request.`);
+      }
+      try {
+        array.push(read(scanner));
+      } catch (error) {
+        throw within(array.length, error);
+      }
+    }
+    if (array.length < minItems) throw new BadField('must not be empty.');
+    return array;
+  };
+}

@@ -1,0 +1,25 @@
+import type { ServerResponse } from 'node:http';
+import type { Grant } from '../engine/keys/grant.ts';
+import type { Presence } from '../engine/presence.ts';
+
+/** Watches the response, since a request's own `close` fires as soon as its body has been read. */
+export class CallerPresence implements Presence {
+  readonly #response: ServerResponse;
+  readonly #grant: Grant;
+
+  constructor(response: ServerResponse, grant: Grant) {
+    this.#response = response;
+    this.#grant = grant;
+  }
+
+  /** Also once its key is revoked, so that a claim that was already waiting is handed nothing more. */
+  get gone(): boolean {
+    return this.#grant.revoked || !this.#response.req.socket.writable;
+  }
+
+  onGone(listener: () => void): void {
+    this.#response.once('close', () => {
+      if (!this.#response.headersSent) listener();
+    });
+  }
+}

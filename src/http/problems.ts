@@ -1,0 +1,26 @@
+import { STATUS_CODES } from 'node:http';
+import { Problem, type ProblemDetails } from '../contract/index.ts';
+import { DatabaseError } from '../db/database.ts';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+/** What the caller is told of an error. Only a `Problem` has a message that is meant for callers. */
+export function problemFor(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof DatabaseError && error.unavailable) {
+    const detail = 'The database is unavailable. Try again; a write may or may not have been committed.';
+    return new Problem('unavailable', detail);
+  }
+  return new Problem('internal', 'The service met an error of its own. Its log has the cause.');
+}
+
+export function problemText({ code, message }: Problem, status: number): string {
+  const title = STATUS_CODES[status] ?? 'Error';
+  return JSON.stringify({
+    type: 'about:blank',
+    title,
+    status,
+    code,
+    detail: message,
+  } satisfies ProblemDetails);
+}

@@ -1,0 +1,24 @@
+import { ClaimRequest, ClaimResponse } from '../../contract/index.ts';
+import { claim } from '../../engine/dispatch/claim.ts';
+import { route } from '../route.ts';
+
+export const claimRoutes = [
+  route({
+    method: 'POST',
+    path: '/v1/claim',
+    operationId: 'claimJobs',
+    tag: 'Work',
+    summary: 'Claim jobs',
+    description:
+      'Leases ready jobs to the caller. With `waitSeconds` it answers as soon as there is any job. With `complete`, a steady worker needs one request for each round.',
+    access: ['work'],
+    lane: 'work',
+    body: ClaimRequest,
+    response: ClaimResponse,
+    handle({ engine, caller, body, presence, ticket }) {
+      // Waiting claims have a limit of their own, and idle workers must not crowd out busy ones.
+      if (body.waitSeconds && !body.complete) ticket.release();
+      return claim(engine, caller, body, presence);
+    },
+  }),
+];

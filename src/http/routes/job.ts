@@ -1,0 +1,70 @@
+import { Job, JobPatch, JobPath, JobQuery } from '../../contract/index.ts';
+import { awaitJob } from '../../engine/jobs/await.ts';
+import { cancelJob } from '../../engine/jobs/cancel.ts';
+import { getJob } from '../../engine/jobs/get.ts';
+import { patchJob } from '../../engine/jobs/patch.ts';
+import { retryJob } from '../../engine/jobs/retry.ts';
+import { route } from '../route.ts';
+
+const aboutOneJob = { tag: 'Jobs', params: JobPath, response: Job } as const;
+
+export const jobRoutes = [
+  route({
+    ...aboutOneJob,
+    method: 'GET',
+    path: '/v1/jobs/:id',
+    operationId: 'getJob',
+    summary: 'Get a job, or wait for it to finish',
+    description: 'With `waitSeconds` it answers when the job finishes, or as the job is when the time is up.',
+    access: ['produce', 'read'],
+    query: JobQuery,
+    handle: ({ engine, caller, params, query, presence, closing }) =>
+      query.waitSeconds
+        ? awaitJob(engine, caller, params.id, { seconds: query.waitSeconds, presence, closing })
+        : getJob(engine, caller, params.id),
+  }),
+  route({
+    ...aboutOneJob,
+    method: 'PATCH',
+    path: '/v1/jobs/:id',
+    operationId: 'patchJob',
+    summary: 'Change a job that has yet to run',
+    access: ['admin'],
+    body: JobPatch,
+    conflict: '`invalid_state`: the job is running or finished.',
+    async handle({ engine, caller, params, body }) {
+      await patchJob(engine, caller, params.id, body);
+      return getJob(engine, caller, params.id);
+    },
+  }),
+  route({
+    ...aboutOneJob,
+    method: 'POST',
+    path: '/v1/jobs/:id/cancel',
+    operationId: 'cancelJob',
+    summary: 'Cancel a job',
+    description:
+      'Its children go with it, and its dependants by their policy. A running job is asked to stop.',
+    access: ['produce'],
+    conflict: '`invalid_state`: the job has completed or failed.',
+    async handle({ engine, caller, params }) {
+      await cancelJob(engine, caller, params.id);
+      return getJob(engine, caller, params.id);
+    },
+  }),
+  route({
+    ...aboutOneJob,
+    method: 'POST',
+    path: '/v1/jobs/:id/retry',
+    operationId: 'retryJob',
+    summary: 'Retry a failed or cancelled job',
+    description: 'It gets `maxAttempts` more attempts, and the jobs that it brought down come back with it.',
+    access: ['admin'],
+    conflict:
+      '`invalid_state`: it cannot be retried now. `unique_conflict`: another job has its `uniqueKey`.',
+    async handle({ engine, caller, params }) {
+      await retryJob(engine, caller, params.id);
+      return getJob(engine, caller, params.id);
+    },
+  }),
+];

@@ -1,0 +1,94 @@
+import type { TSchema } from 'typebox';
+import * as contract from '../../contract/index.ts';
+import { JobPath, Problem, type ProblemCode } from '../../contract/index.ts';
+import type { Caller } from '../../engine/access.ts';
+import type { Engine } from '../../engine/engine.ts';
+import { complete } from '../../engine/leases/complete.ts';
+import { fail } from '../../engine/leases/fail.ts';
+import { heartbeat } from '../../engine/leases/heartbeat.ts';
+import { release } from '../../engine/leases/release.ts';
+import { type Route, route } from '../route.ts';
+
+interface Result {
+  readonly ok: boolean;
+  readonly code?: ProblemCode;
+  readonly detail?: string;
+}
+
+interface LeaseCall<Item> {
+  readonly verb: string;
+  readonly summary: string;
+  readonly description: string;
+  readonly single: { readonly body: TSchema; readonly response: TSchema };
+  readonly batch: { readonly body: TSchema; readonly response: TSchema };
+  run(engine: Engine, caller: Caller, items: Item[]): Promise<Result[]>;
+}
+
+/** Each call comes singly and in a batch. The engine knows only batches. */
+function routesFor<Item>({ verb, summary, description, single, batch, run }: LeaseCall<Item>): Route[] {
+  const common = { method: 'POST', tag: 'Work', access: ['work'], lane: 'work', description } as const;
+  return [
+    route({
+      ...common,
+      ...single,
+      path: `/v1/jobs/:id/${verb}`,
+      operationId: `${verb}Job`,
+      summary,
+      params: JobPath,
+      conflict: '`lease_lost`: the token is not that of the live lease. Stop working on the job.',
+      async handle({ engine, caller, params, body }) {
+        const [result] = (await run(engine, caller, [Object.assign(body as object, params) as Item])) as [
+          Result,
+        ];
+        if (!result.ok) throw new Problem(result.code ?? 'lease_lost', result.detail ?? 'The lease is lost.');
+        return result;
+      },
+    }),
+    route({
+      ...common,
+      ...batch,
+      path: `/v1/leases/${verb}`,
+      operationId: `${verb}Jobs`,
+      summary: `${summary}, in a batch`,
+      async handle({ engine, caller, body }) {
+        const { jobs } = body as { jobs: Item[] };
+        return { results: jobs.length === 0 ? [] : await run(engine, caller, jobs) };
+      },
+    }),
+  ];
+}
+
+export const leaseRoutes = [
+  ...routesFor({
+    verb: 'heartbeat',
+    summary: 'Extend a lease',
+    description: 'It can also report progress and save a checkpoint, and tells of a cancellation.',
+    single: { body: contract.HeartbeatRequest, response: contract.HeartbeatResponse },
+    batch: { body: contract.HeartbeatBatchRequest, response: contract.HeartbeatBatchResponse },
+    run: heartbeat,
+  }),
+  ...routesFor({
+    verb: 'complete',
+    summary: 'Complete a job',
+    description: 'Once this is accepted the job never runs again. It is safe to repeat with the same token.',
+    single: { body: contract.CompleteRequest, response: contract.CompleteResponse },
+    batch: { body: contract.CompleteBatchRequest, response: contract.CompleteBatchResponse },
+    run: complete,
+  }),
+  ...routesFor({
+    verb: 'fail',
+    summary: 'Fail an attempt',
+    description: 'The job is retried if it has attempts left. It is safe to repeat with the same token.',
+    single: { body: contract.FailRequest, response: contract.FailResponse },
+    batch: { body: contract.FailBatchRequest, response: contract.FailBatchResponse },
+    run: fail,
+  }),
+  ...routesFor({
+    verb: 'release',
+    summary: 'Hand a job back',
+    description: 'No attempt is spent. It is safe to repeat until the job is next claimed.',
+    single: { body: contract.ReleaseRequest, response: contract.ReleaseResponse },
+    batch: { body: contract.ReleaseBatchRequest, response: contract.ReleaseBatchResponse },
+    run: release,
+  }),
+];

@@ -1,0 +1,53 @@
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import Fastify, { type FastifyInstance, type FastifyReply } from 'fastify';
+import { Problem } from '../contract/index.ts';
+import type { HttpLimits } from './limits.ts';
+import { PROBLEM_TYPE, problemText } from './problems.ts';
+
+/** Longer than the 60 seconds for which most proxies keep a connection, so that they close it first. */
+const KEEP_ALIVE_MS = 75_000;
+
+/** Fastify, as a router: bodies are left for our own parser, and logs for our own request log. */
+export function createServer({ requestSeconds }: HttpLimits): FastifyInstance {
+  const requestTimeout = Math.ceil(requestSeconds * 1000);
+  const app = Fastify({
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout,
+    http: {
+      requestTimeout,
+      headersTimeout: requestTimeout,
+      connectionsCheckingInterval: Math.ceil(Math.min(1000, requestTimeout / 4)),
+    },
+    // An over-long name should be told so, and not be a route that does not exist.
+    routerOptions: { maxParamLength: 16_384 },
+    // A completion that arrives on an open connection during shutdown is still worth having.
+    return503OnClosing: false,
+    clientErrorHandler: answerBrokenRequest,
+    frameworkErrors(_error, _request, reply) {
+      const detail = 'The path is not valid: escape special characters as UTF-8 with %.';
+      const problem = new Problem('invalid_request', detail);
+      (reply as FastifyReply).code(400).type(PROBLEM_TYPE).send(problemText(problem, 400));
+    },
+  });
+  for (const method of ['POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']) {
+    app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+  }
+  return app;
+}
+
+const BROKEN_REQUESTS: Readonly<Record<string, [number, Problem]>> = {
+  ERR_HTTP_REQUEST_TIMEOUT: [408, new Problem('invalid_request', 'The request took too long to arrive.')],
+  HPE_HEADER_OVERFLOW: [431, new Problem('too_large', 'The URL and headers are too large.')],
+};
+const NOT_HTTP = new Problem('invalid_request', 'The request is not valid HTTP/1.1.');
+
+function answerBrokenRequest(error: { code?: string }, socket: Socket): void {
+  if (socket.writable) {
+    const [status, problem] = BROKEN_REQUESTS[error.code ?? ''] ?? [400, NOT_HTTP];
+    const body = problemText(problem, status);
+    const headers = `Content-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}\r\nConnection: close`;
+    socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`);
+  }
+  socket.destroy();
+}

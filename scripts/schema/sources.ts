@@ -26,9 +26,16 @@ function rank(step: string): number {
   return /^\s*create type /im.test(step) ? -1 : 0;
 }
 
+/** There is no `create or replace type`. The functions that go with a dropped type are made again after it. */
+function repeatable(source: string): string {
+  return source.replace(/^create type (\S+)/gim, 'drop type if exists $1 cascade;\n$&');
+}
+
 /** Every .sql file under src/ as one migration. Bodies go unchecked, so that they can come in any order. */
 export function functionsMigration(): string {
-  const steps = filesUnder('src', '.sql').map((path) => `-- ${path}\n${readSource(path).trim()}\n`);
+  const steps = filesUnder('src', '.sql').map(
+    (path) => `-- ${path}\n${repeatable(readSource(path).trim())}\n`,
+  );
   return [
     '-- Made by `npm run db:generate` from the files named below.\nset local check_function_bodies = off;\n',
     ...steps.sort((a, b) => rank(a) - rank(b)),

@@ -49,9 +49,14 @@ export const postgresUrl: Kind<string> = {
   placeholder: 'url',
   expected: 'a URL like postgres://user:password@host:5432/database, with special characters percent-encoded',
   secret: true,
-  // A URL for a Unix socket has a user and no host, which only PostgreSQL's own syntax allows.
-  read: (text) =>
-    /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace('@/', '@host/')) ? text : undefined,
+  read(text) {
+    // A URL for a Unix socket may have a user and no host, which only PostgreSQL's own syntax allows.
+    const standard = text.replace('@/', '@host/');
+    if (!/^postgres(ql)?:\/\//.test(text) || !URL.canParse(standard)) return undefined;
+    // An unescaped / or # in a password pushes the rest of it out of place, where messages would show it.
+    const { pathname, hash } = new URL(standard);
+    return pathname.includes('@') || hash !== '' ? undefined : text;
+  },
 };
 
 export const bearerKey: Kind<string> = {

@@ -77,6 +77,24 @@ export const SETTINGS = {
     10_000,
     'most claims that may wait on this instance',
   ),
+  maxBytesInFlight: setting<number>(
+    'LEASEHOLD_MAX_BYTES_IN_FLIGHT',
+    wholeNumber(1, 16_384 * MIB),
+    64 * MIB,
+    'most bytes of unanswered requests of each kind',
+  ),
+  maxJobsInFlight: setting<number>(
+    'LEASEHOLD_MAX_JOBS_IN_FLIGHT',
+    wholeNumber(1, 100_000_000),
+    100_000,
+    'most jobs in unanswered enqueues',
+  ),
+  requestTimeoutSeconds: setting<number>(
+    'LEASEHOLD_REQUEST_TIMEOUT_SECONDS',
+    seconds(0.1, 3600),
+    60,
+    'longest a caller may take to send a request',
+  ),
   retention: setting<boolean>('LEASEHOLD_RETENTION', onOrOff, true, 'whether this instance deletes old jobs'),
 };
 

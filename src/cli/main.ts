@@ -14,12 +14,16 @@ addFlags(program.command('serve').description('run the service'), SETTINGS).acti
   await (await import('./serve.ts')).serve(config);
 });
 
-addFlags(
-  program.command('migrate').description('bring the database up to date, and exit'),
-  DATABASE_SETTINGS,
-).action(async (flags: Flags) => {
-  const settings = readSettings(DATABASE_SETTINGS, flags, process.env);
-  await (await import('./migrate.ts')).migrate(settings);
+const migrate = program.command('migrate').description('bring the database up to date, and exit');
+addFlags(migrate, DATABASE_SETTINGS).action(async (flags: Flags) => {
+  await (await import('./migrate.ts')).migrate(readSettings(DATABASE_SETTINGS, flags, process.env));
+});
+
+const copy = program.command('copy-embedded').description('copy the embedded database into PostgreSQL');
+addFlags(copy, DATABASE_SETTINGS).action(async (flags: Flags) => {
+  await (await import('./copy-embedded.ts')).copyEmbedded(
+    readSettings(DATABASE_SETTINGS, flags, process.env),
+  );
 });
 
 program.addCommand(workCommand());

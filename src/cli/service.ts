@@ -7,7 +7,10 @@ import { buildApp } from '../http/app.ts';
 import { Maintenance } from '../maintenance/runner.ts';
 import { tasksFor } from '../maintenance/tasks.ts';
 import type { Config } from './config.ts';
-import { drain, listen } from './service-socket.ts';
+import { listen } from './listen.ts';
+
+/** Requests in flight get this long, which is within the ten seconds that Docker allows. */
+const DRAIN_SECONDS = 7;
 
 export interface Service {
   readonly url: string;
@@ -35,12 +38,18 @@ export async function startService(config: Config, parts: ServiceParts = {}): Pr
     engine,
     log,
     adminKey: config.adminKey,
-    maxPayloadBytes: config.maxPayloadBytes,
+    limits: {
+      payloadBytes: config.maxPayloadBytes,
+      bodyBytesInFlight: config.maxBytesInFlight,
+      queuedJobs: config.maxJobsInFlight,
+      requestSeconds: config.requestTimeoutSeconds,
+      shutdownSeconds: DRAIN_SECONDS,
+    },
   });
 
   async function shutDown(): Promise<void> {
     engine.dispatcher.stop();
-    await Promise.all([drain(app), maintenance.stop()]);
+    await Promise.all([app.close(), maintenance.stop()]);
     await engine.dispatcher.close();
     await notifications.close();
     await db.close();

@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { copyDatabase } from '../db/copy.ts';
+import { DatabaseError } from '../db/database.ts';
+import { type DatabaseSettings, describeDatabase, openMigrated } from '../db/open.ts';
+import { SetupError } from '../db/setup-error.ts';
+
+export async function copyEmbedded(settings: DatabaseSettings): Promise<void> {
+  if (settings.databaseUrl === undefined)
+    throw new SetupError('Set DATABASE_URL to the database to copy into.');
+  if (!existsSync(join(settings.dataDir, 'postgres'))) {
+    throw new SetupError(
+      `There is no embedded database in ${settings.dataDir}. Set LEASEHOLD_DATA_DIR to its folder.`,
+    );
+  }
+  const { db: source } = await openMigrated({ ...settings, databaseUrl: undefined });
+  try {
+    const { db: target } = await openMigrated(settings);
+    const jobs = await copyDatabase(source, target).finally(() => target.close());
+    console.log(
+      `Copied ${jobs} job${jobs === 1 ? '' : 's'} and all settings to ${describeDatabase(settings)}.`,
+    );
+  } catch (error) {
+    throw error instanceof DatabaseError ? new SetupError(`The copy failed: ${error.message}.`) : error;
+  } finally {
+    await source.close();
+  }
+}

@@ -64,6 +64,9 @@ export async function startCluster({ bin = findPostgres(), settings = {}, standb
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     bin,
     folder,
+    data,
+    /** Runs one of PostgreSQL's programs as the cluster's owner. */
+    run,
     start: () => control('-o', options.join(' '), 'start'),
     /** `immediate` is a crash: the next start recovers from the write-ahead log. */
     stop: (mode = 'fast') => control('-m', mode, 'stop'),

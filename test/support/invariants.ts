@@ -8,6 +8,15 @@ const VIOLATIONS = {
     full join leasehold.live_jobs l using (id)
     full join (select job_id as id from leasehold.outcomes) o using (id)
     where j.id is null or (l.id is null) = (o.id is null)`,
+  'the counts of each queue match its jobs': `
+    select queue, state, counted.jobs as counted, stored.jobs as stored
+    from (select queue collate "C", state collate "C", jobs from leasehold.job_counts(null)) counted
+    full join (
+      select queue, state, count(*) as jobs
+      from (select queue, state from leasehold.live_jobs union all select queue, state from leasehold.outcomes) job
+      group by 1, 2
+    ) stored using (queue, state)
+    where coalesce(counted.jobs, 0) <> coalesce(stored.jobs, 0)`,
 };
 
 export async function checkInvariants(sql) {

@@ -47,11 +47,11 @@ export function spawnLeasehold(args, { env = {}, cwd = undefined, command = FROM
 }
 
 /** Runs `leasehold serve` on a free port, and resolves when it listens. `env` names its database. */
-export async function spawnServe(env, options = {}) {
-  const serving = spawnLeasehold(['serve'], { ...options, env: { PORT: '0', ...env } });
+export async function spawnServe(env, { args = ['serve'], timeoutMs = 60_000, ...options } = {}) {
+  const serving = spawnLeasehold(args, { ...options, env: { PORT: '0', ...env } });
   const address = () => serving.output.stderr.match(/listening on (http:\S+),/)?.[1];
   const gone = () => serving.child.exitCode !== null || serving.child.signalCode !== null;
-  await until(() => address() || gone(), { timeoutMs: 60_000 });
+  await until(() => address() || gone(), { timeoutMs });
   const url = address();
   if (!url) throw new Error(`leasehold serve ended: ${(await serving.exited).stderr}`);
   return { ...serving, url, api: apiAt(url, env.LEASEHOLD_ADMIN_KEY) };

@@ -54,3 +54,6 @@ function build() {
 requireNode();
 if (process.argv[2] === 'build') build();
 else install('dependencies', 'devDependencies');
+
+// `npm start` uses exec, or Debian's shell would swallow SIGTERM and leave the service running. Windows has none.
+if (process.platform === 'win32') writeFileSync('node_modules/.bin/exec.cmd', '@%*\r\n');

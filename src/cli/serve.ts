@@ -5,10 +5,15 @@ import { startService } from './service.ts';
 
 /** Only a database that has stopped answering takes this long. Leases and retries cover what is cut off. */
 const SHUTDOWN_MS = 9000;
+/** If nothing reads the log, lines past this are dropped. */
+const LOG_BUFFER_BYTES = 16 * 1024 * 1024;
 
 export async function serve(config: Config): Promise<void> {
   // Lines are gathered while a write is in flight, so that a request never waits for the log.
-  const log = pino({ level: config.logLevel }, pino.destination({ sync: false }));
+  const log = pino(
+    { level: config.logLevel },
+    pino.destination({ sync: false, maxLength: LOG_BUFFER_BYTES }),
+  );
   const service = await startService(config, { log });
 
   // A terminal's Ctrl-C arrives twice under npm, so a second signal must not cut the shutdown short.

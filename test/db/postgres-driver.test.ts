@@ -11,12 +11,12 @@ async function open(databaseUrl, databaseTimeoutSeconds = 30) {
   const sql = (text, on = db) => on.query({ label: 'test', text });
 
   /** Resolves only when every connection is in a transaction at once. */
-  async function useWholePool() {
+  async function fillPool() {
     let inside = 0;
     const work = () => ++inside && until(() => inside === POOL_SIZE);
     await Promise.all(Array.from({ length: POOL_SIZE }, () => db.transaction(work)));
   }
-  return { db, sql, useWholePool };
+  return { db, sql, fillPool };
 }
 
 const setDefault = (database, setting) =>
@@ -39,12 +39,12 @@ describePostgres('the PostgreSQL driver', async () => {
 
   test('gets its whole pool back after connections are cut at BEGIN', async () => {
     const proxy = await startProxy(shared.serviceUrl);
-    const { db, useWholePool } = await open(proxy.url);
+    const { db, fillPool } = await open(proxy.url);
     for (let cuts = 0; cuts <= POOL_SIZE; cuts++) {
       proxy.cutOnRequest('begin isolation');
       await expect(db.transaction(async () => {})).rejects.toMatchObject(UNAVAILABLE);
     }
-    await useWholePool();
+    await fillPool();
     expect(db.pool()).toEqual({ size: POOL_SIZE, open: POOL_SIZE, idle: POOL_SIZE, waiting: 0 });
   });
 
@@ -60,21 +60,21 @@ describePostgres('the PostgreSQL driver', async () => {
 
   test('half-open connections cost one timeout between them', async () => {
     const proxy = await startProxy(shared.serviceUrl);
-    const { sql, useWholePool } = await open(proxy.url, 1);
-    await useWholePool();
+    const { sql, fillPool } = await open(proxy.url, 1);
+    await fillPool();
     proxy.halfOpen();
     await expect(sql('select 1')).rejects.toMatchObject({ ...UNAVAILABLE, message: 'no answer within 2 s' });
-    await useWholePool();
+    await fillPool();
   });
 
   test('a stalled server is unavailable to more callers than there are connections', async () => {
     const proxy = await startProxy(shared.serviceUrl);
-    const { sql, useWholePool } = await open(proxy.url, 1);
+    const { sql, fillPool } = await open(proxy.url, 1);
     proxy.stall();
     const results = await Promise.allSettled(Array.from({ length: POOL_SIZE * 3 }, () => sql('select 1')));
     for (const { reason } of results) expect(reason).toMatchObject(UNAVAILABLE);
     proxy.restore();
-    await useWholePool();
+    await fillPool();
   });
 
   test('the server ends a statement that takes too long, but not one that runs alone', async () => {

@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
+import type { Postgres } from './postgres.ts';
+
+export const BENCH_FOLDER = join(import.meta.dirname, '../..');
+
+function output(command: string, args: string[], pattern: RegExp): string {
+  try {
+    const text = execFileSync(command, args, { cwd: BENCH_FOLDER, encoding: 'utf8', stdio: 'pipe' });
+    return pattern.exec(text)?.[1] ?? 'unknown';
+  } catch {
+    return 'unknown';
+  }
+}
+
+const read = (path: string): string => readFileSync(join(BENCH_FOLDER, path), 'utf8');
+const packageVersion = (name: string): string =>
+  JSON.parse(read(`node_modules/${name}/package.json`)).version;
+
+/** What a reader needs in order to repeat the run. */
+export function describeEnvironment(postgres: Postgres): Record<string, string> {
+  return {
+    Machine: `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`,
+    Leasehold: output('git', ['describe', '--always', '--dirty'], /(.+)/),
+    PostgreSQL: postgres.version,
+    Node: process.versions.node,
+    Go: output('go', ['version'], / go(\S+)/),
+    Redis: output('redis-server', ['--version'], /v=(\S+)/),
+    'pg-boss': packageVersion('pg-boss'),
+    'graphile-worker': packageVersion('graphile-worker'),
+    River: /riverqueue\/river v(\S+)/.exec(read('river/go.mod'))?.[1] ?? 'unknown',
+    BullMQ: packageVersion('bullmq'),
+  };
+}

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+/** The product's modules that run inside the benchmark. Types come from the source, code from the build. */
+interface Modules {
+  'cli/config': typeof import('../../../src/cli/config.ts');
+  'cli/service': typeof import('../../../src/cli/service.ts');
+  'client/index': typeof import('../../../src/client/index.ts');
+  'contract/raw-json': typeof import('../../../src/contract/raw-json.ts');
+  'engine/access': typeof import('../../../src/engine/access.ts');
+  'engine/dispatch/claim': typeof import('../../../src/engine/dispatch/claim.ts');
+  'engine/jobs/enqueue': typeof import('../../../src/engine/jobs/enqueue.ts');
+  'engine/presence': typeof import('../../../src/engine/presence.ts');
+}
+
+export function loadBuilt<Name extends keyof Modules>(dist: string, name: Name): Promise<Modules[Name]> {
+  return import(pathToFileURL(join(dist, `${name}.js`)).href);
+}

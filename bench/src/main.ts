@@ -1,0 +1,61 @@
+import { execFileSync } from 'node:child_process';
+import { join, resolve } from 'node:path';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { CASES } from './cases/index.ts';
+import { ENTRANTS } from './cases/peers.ts';
+import { BENCH_FOLDER } from './harness/environment.ts';
+import { WORKLOADS } from './peers/contender.ts';
+import { publish } from './report/publish.ts';
+import { runCases } from './run.ts';
+
+const ROOT = join(BENCH_FOLDER, '..');
+const RESULTS = join(BENCH_FOLDER, 'results');
+
+function positive(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
+    throw new InvalidArgumentError('Give a number above 0.');
+  return Number(text);
+}
+
+function setting(text: string, earlier: Record<string, number>): Record<string, number> {
+  const [, name, value] = /^(\w+)=(-?[\d.]+)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Give NAME=NUMBER.');
+  return { ...earlier, [name]: Number(value) };
+}
+
+function build(): string {
+  execFileSync('npm', ['run', '--silent', 'build'], { cwd: ROOT, stdio: 'inherit' });
+  return join(ROOT, 'dist');
+}
+
+const program = new Command('npm run bench --');
+const caseList = CASES.map((c) => `  ${c.name.padEnd(12)}${`${c.minutes} min`.padEnd(9)}${c.summary}`);
+
+program
+  .description('Measures Leasehold on a PostgreSQL server that it starts itself.')
+  .addArgument(new Argument('[cases...]', 'default: all').choices(CASES.map((c) => c.name)))
+  .option('--scale <share>', 'multiplies job counts and durations', positive, 1)
+  .option('--rounds <count>', 'runs behind each median', positive, 3)
+  .addOption(new Option('--quick', 'only checks that the cases work').implies({ scale: 0.01, rounds: 1 }))
+  .addOption(new Option('--contenders <names...>', 'in peers, only these').choices(Object.keys(ENTRANTS)))
+  .addOption(new Option('--workloads <names...>', 'in peers, only these').choices(WORKLOADS))
+  .option('--tune <name=number>', 'in peers, tries another pool, workers or batch', setting, {})
+  .option('--service-flags <flags>', 'Node flags for the service, such as --service-flags=--cpu-prof', '')
+  .option('--dist <folder>', 'measures this build instead of building')
+  .option('--out <folder>', 'where the JSON and profiles go', RESULTS)
+  .addHelpText('after', `\nCases:\n${caseList.join('\n')}`)
+  .action(async (names: string[], { scale, rounds, contenders, workloads, tune, ...flags }) => {
+    const cases = CASES.filter((c) => names.length === 0 || names.includes(c.name));
+    const dist = flags.dist ? resolve(flags.dist) : build();
+    const serviceFlags = flags.serviceFlags.split(' ').filter(Boolean);
+    const options = { scale, rounds, contenders, workloads, tune, dist, serviceFlags };
+    process.exit((await runCases(cases, options, resolve(flags.out))) ? 0 : 1);
+  });
+
+program
+  .command('report')
+  .description('writes the results in --out into docs/performance.md, with a chart')
+  .option('--docs <folder>', 'writes a copy here instead, and accepts results at any scale')
+  .action(({ docs }) => publish(resolve(program.opts().out), join(ROOT, 'docs'), docs));
+
+await program.parseAsync().catch((error: Error) => program.error(error.message));

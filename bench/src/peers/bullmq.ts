@@ -1,0 +1,42 @@
+import { createPostgresBackend, type Job, Queue, Worker } from 'bullmq';
+import type { Payload } from '../load/ledger.ts';
+import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
+
+type Processor = (job: Job<Payload>) => Promise<void>;
+
+function onRedis({ serverUrl }: Assignment) {
+  const { hostname, port } = new URL(serverUrl);
+  const connection = { host: hostname, port: Number(port) };
+  return {
+    queue: new Queue(QUEUE, { connection }),
+    worker: (processor: Processor, concurrency: number) =>
+      new Worker(QUEUE, processor, { connection, concurrency }),
+  };
+}
+
+function onPostgres({ databaseUrl, tune }: Assignment) {
+  const connection = { connectionString: databaseUrl, max: tune.pool ?? 10, migrate: true };
+  return {
+    queue: new Queue(QUEUE, { connection }, createPostgresBackend),
+    worker: (processor: Processor, concurrency: number) =>
+      new Worker(QUEUE, processor, { connection, concurrency }, createPostgresBackend),
+  };
+}
+
+export async function open(assignment: Assignment): Promise<Contender> {
+  const { queue, worker } = assignment.serverUrl ? onRedis(assignment) : onPostgres(assignment);
+  await queue.waitUntilReady();
+  // BullMQ has no batch fetch: its drain is a high concurrency.
+  const concurrency = { drain: assignment.tune.workers ?? 300, work: CALLERS, latency: 1 };
+
+  return {
+    enqueue: (payload) => queue.add(QUEUE, payload),
+    enqueueMany: (payloads) => queue.addBulk(payloads.map((data) => ({ name: QUEUE, data }))),
+    async work(workload, tally) {
+      const started = worker(async (job) => tally.see(job.data), concurrency[workload]);
+      await started.waitUntilReady();
+      return () => started.close();
+    },
+    drained: async () => (await queue.getJobCountByTypes('waiting', 'active', 'delayed', 'failed')) === 0,
+  };
+}

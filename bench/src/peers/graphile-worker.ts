@@ -1,0 +1,35 @@
+import { Logger, makeWorkerUtils, run } from 'graphile-worker';
+import type { Sql } from '../harness/database.ts';
+import type { Payload } from '../load/ledger.ts';
+import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
+
+export async function open({ contender, databaseUrl, tune }: Assignment, sql: Sql): Promise<Contender> {
+  const { pool = 10, workers = 24, batch = 2000, completeDelay = 0 } = tune;
+  const shared = { connectionString: databaseUrl, maxPoolSize: pool, logger: new Logger(() => () => {}) };
+  const utils = await makeWorkerUtils(shared);
+  await utils.migrate();
+
+  const batched = { completeJobBatchDelay: completeDelay, failJobBatchDelay: completeDelay };
+  const localQueue = { size: contender.endsWith('local queue') ? CALLERS + 1 : -1 };
+  const settings = {
+    drain: { ...batched, concurrentJobs: workers, localQueue: { size: batch } },
+    work: { ...batched, concurrentJobs: CALLERS, localQueue },
+    latency: { concurrentJobs: 1 },
+  };
+
+  return {
+    enqueue: (payload) => utils.addJob(QUEUE, payload),
+    enqueueMany: (payloads) => utils.addJobs(payloads.map((payload) => ({ identifier: QUEUE, payload }))),
+    async work(workload, tally) {
+      const runner = await run({
+        ...shared,
+        noHandleSignals: true,
+        crontab: '',
+        preset: { worker: settings[workload] },
+        taskList: { [QUEUE]: (payload) => tally.see(payload as Payload) },
+      });
+      return () => runner.stop();
+    },
+    drained: async () => !(await sql.number('select exists (select from graphile_worker._private_jobs)')),
+  };
+}

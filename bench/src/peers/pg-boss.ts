@@ -1,0 +1,51 @@
+import { PgBoss } from 'pg-boss';
+import type { Sql } from '../harness/database.ts';
+import type { Payload } from '../load/ledger.ts';
+import { inParallel } from '../time.ts';
+import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
+
+export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise<Contender> {
+  const { pool = 25, workers = 2, batch = 5000 } = tune;
+  const boss = new PgBoss({ connectionString: databaseUrl, max: pool, useListenNotify: true });
+  await boss.start();
+  await boss.createQueue(QUEUE);
+
+  return {
+    enqueue: (payload) => boss.send(QUEUE, payload),
+    enqueueMany: (payloads) =>
+      boss.insert(
+        QUEUE,
+        payloads.map((data) => ({ data })),
+      ),
+    async work(workload, tally) {
+      if (workload === 'latency') {
+        // NOTIFY makes commits take turns, so it is on only where it helps.
+        await boss.updateQueue(QUEUE, { notify: true });
+        await boss.work<Payload>(
+          QUEUE,
+          { pollingIntervalSeconds: 0.5, notifyPollingIntervalSeconds: 0.5 },
+          async (jobs) => {
+            for (const job of jobs) tally.see(job.data);
+          },
+        );
+        return () => boss.offWork(QUEUE).then(() => boss.updateQueue(QUEUE, { notify: false }));
+      }
+      // Loops of fetch and complete, since work() pauses between fetches of one job.
+      const batchSize = workload === 'drain' ? batch : 1;
+      const loops = inParallel(workload === 'drain' ? workers : CALLERS, async () => {
+        while (tally.wanted()) {
+          const jobs = await boss.fetch<Payload>(QUEUE, { batchSize });
+          if (jobs.length === 0) return;
+          for (const job of jobs) tally.see(job.data);
+          await boss.complete(
+            QUEUE,
+            jobs.map((job) => job.id),
+          );
+        }
+      });
+      return () => loops;
+    },
+    drained: async () =>
+      !(await sql.number(`select exists (select from pgboss.job where state <> 'completed')`)),
+  };
+}

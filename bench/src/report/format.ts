@@ -1,0 +1,34 @@
+import type { Figure, Table } from '../cases/case.ts';
+
+export function formatNumber(value: number): string {
+  const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
+  return value.toLocaleString('en-US', digits);
+}
+
+const withUnit = (value: number, unit: string): string =>
+  `${formatNumber(value)}${/^[×%]|^$/.test(unit) ? '' : ' '}${unit}`;
+
+export function figureTable(figures: Figure[]): Table {
+  return {
+    title: 'Targets',
+    columns: ['Measure', 'Figure', 'Target', 'Result', 'Detail'],
+    rows: figures.map(({ name, value, unit, target, detail }) => [
+      name,
+      withUnit(value, unit),
+      target ? `${target.bound} ${withUnit(target.value, unit)}` : '',
+      target ? (target.met ? 'met' : 'missed') : '',
+      detail ?? '',
+    ]),
+  };
+}
+
+/** Markdown, aligned so that it reads as well in a terminal. */
+export function formatTable({ columns, rows }: Table): string {
+  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? formatNumber(cell) : cell)));
+  const widths = columns.map((title, i) =>
+    Math.max(3, title.length, ...cells.map((row) => row[i]?.length ?? 0)),
+  );
+  const line = (row: string[]): string =>
+    `| ${widths.map((width, i) => (row[i] ?? '').padEnd(width)).join(' | ')} |`;
+  return [columns, widths.map((width) => '-'.repeat(width)), ...cells].map(line).join('\n');
+}

@@ -1,0 +1,108 @@
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  statfsSync,
+  writeFileSync,
+} from 'node:fs';
+import { loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Case, Findings } from './cases/case.ts';
+import { stopChildren } from './harness/children.ts';
+import { describeEnvironment } from './harness/environment.ts';
+import { Lab, type Options } from './harness/lab.ts';
+import { startPostgres } from './harness/postgres.ts';
+import { figureTable, formatTable } from './report/format.ts';
+import { secondsSince } from './time.ts';
+
+/** What a case's JSON file holds. */
+export interface Result extends Findings {
+  case: string;
+  at: string;
+  seconds: number;
+  options: Omit<Options, 'dist'>;
+  environment: Record<string, string>;
+  runs: Lab['runs'];
+}
+
+const TMPFS = 0x01021994;
+
+function checkDisk(folder: string, gigabytes: number): void {
+  const { type, bavail, bsize } = statfsSync(folder);
+  if (type === TMPFS)
+    throw new Error(`${folder} is in memory, where no commit is durable. Set TMPDIR to a disk.`);
+  const free = (bavail * bsize) / 1e9;
+  if (free < gigabytes) {
+    throw new Error(
+      `This needs ${gigabytes} GB in ${folder}, which has ${free.toFixed(1)}. Set TMPDIR or --scale.`,
+    );
+  }
+}
+
+async function runCase(benchCase: Case, lab: Lab, out: string): Promise<Result> {
+  const start = performance.now();
+  const findings = await benchCase.run(lab);
+  const { dist: _, ...options } = lab.options;
+  const result: Result = {
+    case: benchCase.name,
+    at: new Date().toISOString(),
+    seconds: secondsSince(start),
+    options,
+    environment: describeEnvironment(lab.postgres),
+    ...findings,
+    runs: lab.runs,
+  };
+  writeFileSync(join(out, `${benchCase.name}.json`), `${JSON.stringify(result, null, 2)}\n`);
+  for (const table of [...(result.tables ?? []), figureTable(result.figures)]) {
+    if (table.rows.length > 0) console.log(`\n${table.title}\n${formatTable(table)}`);
+  }
+  console.log(`\n${benchCase.name} took ${Math.round(result.seconds)} s`);
+  return result;
+}
+
+/** Resolves with whether every case ran to its end. A missed target is a result, not a failure. */
+export async function runCases(cases: Case[], options: Options, out: string): Promise<boolean> {
+  checkDisk(tmpdir(), Math.ceil(Math.max(...cases.map((c) => c.gigabytes)) * options.scale));
+  mkdirSync(out, { recursive: true });
+  const [load = 0] = loadavg();
+  if (load > 0.5) console.log(`The load average is ${load.toFixed(1)}: other work may distort the figures.`);
+
+  const folder = mkdtempSync(join(tmpdir(), 'leasehold-bench-'));
+  // PostgreSQL may run as another user.
+  chmodSync(folder, 0o711);
+  async function cleanUp(): Promise<void> {
+    await stopChildren();
+    for (const file of readdirSync(folder).filter((name) => /\.(cpu|heap)profile$/.test(name))) {
+      cpSync(join(folder, file), join(out, file));
+      console.log(`Profile: ${join(out, file)}`);
+    }
+    rmSync(folder, { recursive: true, force: true });
+  }
+  let interrupted = false;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, () => {
+      interrupted = true;
+      void cleanUp().finally(() => process.exit(130));
+    });
+  }
+
+  let complete = true;
+  try {
+    const postgres = await startPostgres(folder);
+    for (const benchCase of cases) {
+      if (interrupted) break;
+      console.log(`\n== ${benchCase.name}: ${benchCase.summary}`);
+      rmSync(join(out, `${benchCase.name}.json`), { force: true });
+      await runCase(benchCase, new Lab(options, postgres, folder), out).catch((error) => {
+        console.error(`${benchCase.name} failed:`, error);
+        complete = false;
+      });
+    }
+  } finally {
+    if (!interrupted) await cleanUp();
+  }
+  return complete;
+}

@@ -6,6 +6,7 @@ import { createEngine, type Engine } from '../engine/engine.ts';
 import { buildApp } from '../http/app.ts';
 import { Maintenance } from '../maintenance/runner.ts';
 import { tasksFor } from '../maintenance/tasks.ts';
+import { createMetrics } from '../metrics/metrics.ts';
 import type { Config } from './config.ts';
 import { listen } from './listen.ts';
 
@@ -38,6 +39,7 @@ export async function startService(config: Config, parts: ServiceParts = {}): Pr
     engine,
     log,
     adminKey: config.adminKey,
+    metrics: createMetrics(engine),
     limits: {
       payloadBytes: config.maxPayloadBytes,
       bodyBytesInFlight: config.maxBytesInFlight,

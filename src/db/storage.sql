@@ -34,5 +34,9 @@ end $$;
 -- Updated in place: room on the page lets the new version stay there, with no new index entries.
 alter table leasehold.progress set (fillfactor = 70);
 alter table leasehold.groups set (fillfactor = 70);
+alter table leasehold.queue_counts set (fillfactor = 50, vacuum_truncate = false);
+alter table leasehold.activity set (fillfactor = 70, vacuum_truncate = false);
+alter table leasehold.count_horizon set (vacuum_truncate = false);
+alter table leasehold.collection_marks set (fillfactor = 50, vacuum_truncate = false);
 alter table leasehold.queues set (fillfactor = 70);
 alter table leasehold.service set (vacuum_truncate = false);

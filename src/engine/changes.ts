@@ -10,6 +10,11 @@ export class Changes {
     notifications.subscribe(() => this.#wake());
   }
 
+  /** Whether other instances' announcements arrive. */
+  get listening(): boolean {
+    return this.#notifications.listening;
+  }
+
   /** Call after a commit that may have made a job claimable or finished one. */
   announce(): void {
     this.#wake();

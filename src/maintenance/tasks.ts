@@ -1,11 +1,15 @@
 import type { Engine } from '../engine/engine.ts';
+import { collectIdle, collectJobs } from './collect.ts';
+import { rebuildIndexes } from './rebuild-indexes.ts';
+import { recordWorkers } from './record-workers.ts';
+import { rollUp } from './roll-up.ts';
 import type { Task, TaskFactory } from './task.ts';
 import { vacuum } from './vacuum.ts';
 
-const ALWAYS: TaskFactory[] = [];
+const ALWAYS: TaskFactory[] = [rollUp, recordWorkers, rebuildIndexes];
 
 /** What deletes finished jobs. */
-const RETENTION: TaskFactory[] = [];
+const RETENTION: TaskFactory[] = [collectJobs, collectIdle];
 
 const EMBEDDED: TaskFactory[] = [vacuum];
 

@@ -7,7 +7,6 @@ export const workers = leasehold.table(
   {
     seenAt: time('seen_at').notNull(),
     capacity: bigint('capacity', { mode: 'number' }),
-    inUse: bigint('in_use', { mode: 'number' }),
     maxCost: bigint('max_cost', { mode: 'number' }),
     /** Empty for all the workers that give none. */
     workerId: name('worker_id').notNull(),

@@ -1,17 +1,27 @@
 import type { Route } from '../route.ts';
+import { bulkActionRoutes } from './bulk-actions.ts';
 import { claimRoutes } from './claim.ts';
 import { enqueueRoutes } from './enqueue.ts';
+import { groupRoutes } from './groups.ts';
 import { healthRoutes } from './health.ts';
+import { inspectJobRoutes } from './inspect-jobs.ts';
 import { jobRoutes } from './job.ts';
 import { keyRoutes } from './keys.ts';
 import { leaseRoutes } from './leases.ts';
+import { monitoringRoutes } from './monitoring.ts';
+import { queueRoutes } from './queues.ts';
 
 /** Every operation of the API. */
 export const ROUTES: readonly Route[] = [
   ...enqueueRoutes,
+  ...inspectJobRoutes,
   ...jobRoutes,
   ...claimRoutes,
   ...leaseRoutes,
+  ...queueRoutes,
+  ...bulkActionRoutes,
+  ...groupRoutes,
   ...keyRoutes,
+  ...monitoringRoutes,
   ...healthRoutes,
 ];

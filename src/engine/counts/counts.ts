@@ -1,0 +1,27 @@
+import { JOB_STATES, type JobState, type StateCounts } from '../../contract/index.ts';
+import type { Queryable } from '../../db/database.ts';
+
+const ROLL_UP = { label: 'roll_up_counts', text: 'select leasehold.roll_up_counts($1) as more' };
+const CHANGES_PER_ROLL_UP = 20_000;
+
+export function withZeros(counts: Partial<StateCounts> | null): StateCounts {
+  return Object.fromEntries(JOB_STATES.map((state) => [state, counts?.[state] ?? 0])) as StateCounts;
+}
+
+export function isFinished(state: JobState): boolean {
+  return state === 'completed' || state === 'failed' || state === 'cancelled';
+}
+
+export function unfinishedIn(counts: StateCounts): number {
+  return counts.scheduled + counts.waiting + counts.ready + counts.running;
+}
+
+export function totalOf(counts: StateCounts): number {
+  return unfinishedIn(counts) + counts.completed + counts.failed + counts.cancelled;
+}
+
+/** Returns whether more changes are waiting. Counts are exact without it; it keeps them cheap. */
+export async function rollUpCounts(db: Queryable, batch = CHANGES_PER_ROLL_UP): Promise<boolean> {
+  const [row] = await db.query<{ more: boolean }>(ROLL_UP, [batch]);
+  return row?.more ?? false;
+}

@@ -1,0 +1,55 @@
+-- The named groups with their rows (null when they have none) and counts. There are no counters by group,
+-- which would cost every job a write: jobs are counted in the indexes, each state up to `most_jobs`.
+create or replace function leasehold.group_summaries(of_queue text, names text[], most_jobs int)
+returns table (name text, settings leasehold.groups, blocked_until timestamptz, counts json)
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+as $$
+declare
+  running jsonb := (
+    select jsonb_object_agg(r.name, r.jobs) from leasehold.running_by_group(of_queue) r where r.name = any(names)
+  );
+begin
+  return query
+  select wanted.name, own.settings, greatest((own.settings).blocked_until, (own.settings).held_until),
+    json_build_object(
+      'scheduled', not_ready.jobs[1],
+      'waiting', not_ready.jobs[2],
+      'ready', (
+        select count(*) from (
+          select from leasehold.live_jobs l
+          where l.state = 'ready' and l.queue = of_queue and l.group_name = wanted.name
+          order by l.priority limit most_jobs
+        ) jobs
+      ),
+      'running', coalesce(running -> wanted.name, '0'),
+      'failed', (
+        -- A range and an order on the group leave the planner no index but the one that has the group.
+        select count(*) from (
+          select from leasehold.outcomes o
+          where o.state = 'failed' and o.group_name <> ''
+            and o.queue = of_queue and o.group_name between wanted.name and wanted.name
+          order by o.group_name limit most_jobs
+        ) jobs
+      )
+    )
+  from unnest(names) with ordinality wanted (name, place)
+  left join lateral (
+    select g as settings from leasehold.groups g where g.queue = of_queue and g.name = wanted.name limit 1
+  ) own on true
+  cross join lateral (
+    select array(
+      select (
+        select count(*) from (
+          select from leasehold.live_jobs l
+          where l.state in ('scheduled', 'waiting') and l.group_name <> ''
+            and l.queue = of_queue and l.group_name between wanted.name and wanted.name and l.state = each_state
+          order by l.group_name limit most_jobs
+        ) jobs
+      )
+      from unnest(array['scheduled', 'waiting']) each_state
+    ) as jobs
+    offset 0
+  ) not_ready
+  order by wanted.place;
+end $$;

@@ -1,0 +1,66 @@
+import type { Backlog } from '../retention/collector.ts';
+import type { BloatedIndex } from './bloat.ts';
+import type { OldestSnapshot, TableFigures } from './storage.ts';
+
+/** What one check found. */
+export interface Finding {
+  readonly status: 'ok' | 'warning' | 'error';
+  readonly detail: string;
+  readonly advice: string | null;
+}
+
+export const ok = (detail: string): Finding => ({ status: 'ok', detail, advice: null });
+export const warning = (detail: string, advice: string): Finding => ({ status: 'warning', detail, advice });
+export const error = (detail: string, advice: string): Finding => ({ status: 'error', detail, advice });
+
+const number = (value: number) => Math.round(value).toLocaleString('en');
+const megabytes = (bytes: number) => `${number(bytes / 2 ** 20)} MiB`;
+
+export function judgeSnapshot({ seconds, transactions, holder }: OldestSnapshot): Finding {
+  if (seconds < 300 && transactions < 1_000_000) return ok('No old snapshot holds vacuum back.');
+  const time = seconds >= 300 ? ` and ${number(seconds / 60)} minutes` : '';
+  return warning(
+    `Vacuum is held back by ${number(transactions)} transactions${time}, most of all by ${holder}.`,
+    'Tables grow until it ends. End that transaction (pg_terminate_backend) or drop that slot, and set idle_in_transaction_session_timeout for other clients.',
+  );
+}
+
+export function judgeVacuum(autovacuum: boolean, tables: readonly TableFigures[]): Finding {
+  if (!autovacuum) {
+    return error(
+      'Autovacuum is off, so the tables will grow without end.',
+      'Turn autovacuum and track_counts on.',
+    );
+  }
+  // A busy queue has many dead rows between two vacuums. They matter when vacuum does not come.
+  const behind = tables.filter(
+    ({ liveRows, deadRows, secondsSinceVacuum }) =>
+      deadRows > 100_000 + liveRows / 5 && (secondsSinceVacuum === null || secondsSinceVacuum > 600),
+  );
+  if (behind.length === 0) return ok('Vacuum comes round often enough.');
+  return warning(
+    `No vacuum in the last ten minutes of ${behind.map(({ name, deadRows }) => `${name} (${number(deadRows)} dead rows)`).join(', ')}.`,
+    'See whether other tables keep all autovacuum workers busy. Raise autovacuum_max_workers or autovacuum_vacuum_cost_limit, and lower autovacuum_naptime.',
+  );
+}
+
+export function judgeBloat(indexes: readonly BloatedIndex[]): Finding {
+  if (indexes.length === 0) return ok('No large index is much bigger than its entries need.');
+  const sizes = indexes.map(
+    (index) => `${index.name} takes ${megabytes(index.bytes)} and needs ${megabytes(index.neededBytes)}`,
+  );
+  return warning(
+    `${sizes.join('; ')}.`,
+    'The service rebuilds such an index at most once an hour, if its role owns it and no old snapshot is open. Otherwise run REINDEX INDEX CONCURRENTLY.',
+  );
+}
+
+export function judgeCollection(backlog: readonly Backlog[]): Finding {
+  const [worst] = backlog.toSorted((a, b) => b.lagSeconds - a.lagSeconds);
+  if (!worst || worst.lagSeconds < 600)
+    return ok('Finished jobs are deleted when their retention has passed.');
+  return warning(
+    `The oldest ${worst.state} job in ${worst.queue} has outstayed its retention by ${number(worst.lagSeconds / 60)} minutes.`,
+    'This passes after a retention has been shortened. If it grows, see that some instance runs with LEASEHOLD_RETENTION on, and look for failed maintenance in the log.',
+  );
+}

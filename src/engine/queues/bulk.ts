@@ -1,0 +1,87 @@
+import {
+  type BulkActionRequest,
+  type BulkActionResponse,
+  type JobFilter,
+  type JobState,
+  Problem,
+} from '../../contract/index.ts';
+import { UNRESTRICTED } from '../access.ts';
+import { isFinished } from '../counts/counts.ts';
+import type { Engine } from '../engine.ts';
+import { cancelJobs } from '../jobs/cancel.ts';
+import { filterJson, WINDOW } from '../jobs/list-filter.ts';
+import { retryJobs } from '../jobs/retry.ts';
+import { idOfCursor } from '../paging.ts';
+import { requireQueue } from './get.ts';
+
+export type BulkAction = 'retry' | 'cancel' | 'purge';
+
+const JOBS_PER_BATCH = 1000;
+
+const PAGE = { label: 'match_jobs', text: 'select * from leasehold.job_page($1, $2, $3, $4)' };
+const PURGE = { label: 'purge_jobs', text: 'select leasehold.purge_jobs($1) as count' };
+const NEEDED = { label: 'needed_jobs', text: 'select count(*)::int as count from leasehold.needed_jobs($1)' };
+
+const STATES: Record<BulkAction, readonly JobState[]> = {
+  retry: ['failed', 'cancelled'],
+  cancel: ['scheduled', 'waiting', 'ready', 'running'],
+  purge: ['scheduled', 'waiting', 'ready', 'completed', 'failed', 'cancelled'],
+};
+
+/** Acts on one batch. The cursor only descends, so a job that fails again is not retried twice. */
+export async function actInBulk(
+  engine: Engine,
+  action: BulkAction,
+  queue: string,
+  { dryRun, cursor, ...filter }: BulkActionRequest,
+): Promise<BulkActionResponse> {
+  if (!STATES[action].includes(filter.state)) {
+    throw new Problem(
+      'invalid_request',
+      `Cannot ${action} jobs that are ${filter.state}. \`state\` must be one of ${STATES[action].join(', ')}.`,
+    );
+  }
+  const before = idOfCursor(cursor);
+  await requireQueue(engine, queue);
+  const { ids, nextCursor } = await matchJobs(
+    engine,
+    { ...filter, queue },
+    before,
+    dryRun ? WINDOW : undefined,
+  );
+  const count = await (dryRun ? foresee : act)(engine, action, filter.state, ids);
+  return { count, skipped: ids.length - count, nextCursor };
+}
+
+/** The newest batch of matching jobs, turned round so that retried jobs line up as they first did. */
+export async function matchJobs(
+  engine: Engine,
+  filter: JobFilter,
+  before: string | null,
+  most = JOBS_PER_BATCH,
+): Promise<{ ids: string[]; nextCursor: string | null }> {
+  const values = [filterJson(UNRESTRICTED, filter), before, most, WINDOW];
+  const [page] = await engine.db.query<{ ids: string[]; resume_before: string | null }>(PAGE, values);
+  return { ids: page?.ids.reverse() ?? [], nextCursor: page?.resume_before ?? null };
+}
+
+/** Returns how many were deleted. */
+export async function purgeJobs(engine: Engine, ids: readonly string[]): Promise<number> {
+  const [purged] = await engine.db.query<{ count: number }>(PURGE, [ids]);
+  return purged?.count ?? 0;
+}
+
+async function act(engine: Engine, action: BulkAction, state: JobState, ids: string[]): Promise<number> {
+  if (ids.length === 0) return 0;
+  if (action === 'retry') return (await retryJobs(engine, ids)).count;
+  if (action === 'cancel') return (await cancelJobs(engine, ids)).count;
+  // Cancelling first gives their parents, dependants and keys what they are due.
+  if (!isFinished(state)) await cancelJobs(engine, ids);
+  return purgeJobs(engine, ids);
+}
+
+async function foresee(engine: Engine, action: BulkAction, state: JobState, ids: string[]): Promise<number> {
+  if (action !== 'purge' || !isFinished(state)) return ids.length;
+  const [needed] = await engine.db.query<{ count: number }>(NEEDED, [ids]);
+  return ids.length - (needed?.count ?? 0);
+}

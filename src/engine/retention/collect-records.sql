@@ -1,0 +1,89 @@
+-- Forgets up to `batch` groups of one queue that have no override and have not changed for `failedSeconds`.
+-- One that is still blocked for a time or has jobs to run is given another term. Returns how many it dealt with.
+create or replace function leasehold.collect_groups(batch int) returns int
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+as $$
+declare
+  moment timestamptz := leasehold.now();
+  of_queue text;
+  names text[];
+  in_use text[];
+  lifted text[];
+begin
+  with recursive owner (queue) as (
+    select min(queue) from leasehold.groups
+    union all
+    select (select min(g.queue) from leasehold.groups g where g.queue > owner.queue) from owner where owner.queue is not null
+  )
+  select queue into of_queue from owner where exists (select from leasehold.idle_groups(queue, moment, 1)) limit 1;
+  if not found then return 0; end if;
+
+  perform leasehold.lock_settings(of_queue);
+  names := array(
+    select name from leasehold.groups
+    where queue = of_queue and name = any(array(select leasehold.idle_groups(of_queue, moment, batch)))
+      and leasehold.group_is_idle(groups, leasehold.retention_cutoff(of_queue, 'failed', moment))
+    for update skip locked
+  );
+  in_use := array(
+    select s.name from leasehold.group_summaries(of_queue, names, 1) s
+    where s.blocked_until > moment or exists (select from json_each_text(s.counts) c where c.key <> 'failed' and c.value <> '0')
+  );
+  -- A minute ahead, or a retention of nothing would have the same rows looked at without end.
+  update leasehold.groups set changed_at = moment + interval '1 minute' where queue = of_queue and name = any(in_use);
+  with gone as (
+    delete from leasehold.groups where queue = of_queue and name = any(names) and name <> all(in_use)
+    returning name, suspended or probing as was_blocked
+  )
+  select array(select name from gone where was_blocked) into lifted;
+  perform leasehold.settings_changed(of_queue, name) from unnest(lifted) name;
+  return cardinality(names);
+end $$;
+
+-- The first part is the predicate of the index `groups_without_overrides`.
+create or replace function leasehold.group_is_idle(g leasehold.groups, cutoff timestamptz) returns boolean
+language sql immutable as $$
+  select not g.paused and num_nonnulls(g.weight, g.concurrency, g.rate_limit, g.backoff) = 0 and g.changed_at < cutoff
+$$;
+
+create or replace function leasehold.idle_groups(of_queue text, moment timestamptz, most int) returns setof text
+language plpgsql stable as $$
+declare
+  cutoff timestamptz := leasehold.retention_cutoff(of_queue, 'failed', moment);
+begin
+  return query
+  select g.name from leasehold.groups g where g.queue = of_queue and leasehold.group_is_idle(g, cutoff)
+  order by g.changed_at limit most;
+end $$;
+
+-- Forgets up to `batch` records of workers that have not claimed for an hour. Returns how many.
+create or replace function leasehold.collect_workers(batch int) returns int
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set jit = off
+as $$
+declare
+  cutoff timestamptz := leasehold.now() - interval '1 hour';
+  gone int;
+begin
+  delete from leasehold.workers where ctid = any(array(
+    select ctid from leasehold.workers where seen_at < cutoff order by seen_at limit batch for update skip locked
+  ));
+  get diagnostics gone = row_count;
+  return gone;
+end $$;
+
+-- Drops chart points that no period reaches, and the counts of queues that have been empty for a week, so
+-- that a queue without settings ends as it began. Both tables hold at most a few hundred rows per queue.
+create or replace function leasehold.collect_statistics() returns void
+language plpgsql as $$
+declare
+  moment timestamptz := leasehold.now();
+begin
+  if not pg_try_advisory_xact_lock(leasehold.counts_lock()) then return; end if;
+  delete from leasehold.activity where at < moment - make_interval(secs => step_seconds * 100);
+  with gone as (
+    delete from leasehold.queue_counts where jobs = 0 and changed_at < moment - interval '7 days' returning queue, state
+  )
+  delete from leasehold.collection_marks where (queue, state) in (select queue, state from gone);
+end $$;

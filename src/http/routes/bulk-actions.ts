@@ -1,0 +1,51 @@
+import {
+  BulkActionRequest,
+  BulkActionResponse,
+  ErrorCountList,
+  PageQuery,
+  QueuePath,
+} from '../../contract/index.ts';
+import { actInBulk, type BulkAction } from '../../engine/queues/bulk.ts';
+import { countErrors } from '../../engine/queues/errors.ts';
+import { route } from '../route.ts';
+
+const bulkRoute = (action: BulkAction, summary: string, description: string) =>
+  route({
+    method: 'POST',
+    path: `/v1/queues/:queue/${action}`,
+    operationId: `${action}Jobs`,
+    tag: 'Queues',
+    summary,
+    description: `${description} One call does one batch: repeat it with \`nextCursor\` until that is null.`,
+    access: ['admin'],
+    params: QueuePath,
+    body: BulkActionRequest,
+    response: BulkActionResponse,
+    handle: ({ engine, params, body }) => actInBulk(engine, action, params.queue, body),
+  });
+
+export const bulkActionRoutes = [
+  route({
+    method: 'GET',
+    path: '/v1/queues/:queue/errors',
+    operationId: 'listErrors',
+    tag: 'Queues',
+    summary: "Count a queue's failed jobs by type and error code",
+    access: ['read'],
+    params: QueuePath,
+    query: PageQuery,
+    response: ErrorCountList,
+    handle: ({ engine, params, query }) => countErrors(engine, params.queue, query),
+  }),
+  bulkRoute(
+    'retry',
+    'Retry matching jobs',
+    'For failed or cancelled jobs. Those that cannot be retried are skipped.',
+  ),
+  bulkRoute('cancel', 'Cancel matching jobs', 'For unfinished jobs. Running ones are asked to stop.'),
+  bulkRoute(
+    'purge',
+    'Delete matching jobs',
+    'For any state but running; unfinished jobs are cancelled first. Jobs that a parent or an unfinished dependant needs are skipped.',
+  ),
+];

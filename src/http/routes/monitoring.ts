@@ -1,0 +1,43 @@
+import Type from 'typebox';
+import { Diagnostics, PageQuery, Problem, WorkerList } from '../../contract/index.ts';
+import { diagnose } from '../../engine/health/diagnose.ts';
+import { listWorkers } from '../../engine/workers/list.ts';
+import { route } from '../route.ts';
+
+const reading = { method: 'GET', tag: 'Service', access: ['read'] } as const;
+
+export const monitoringRoutes = [
+  route({
+    ...reading,
+    path: '/v1/workers',
+    operationId: 'listWorkers',
+    summary: 'List workers',
+    description: 'Those that hold a lease or have claimed in the last hour, and gave a `workerId`.',
+    query: PageQuery,
+    response: WorkerList,
+    handle: ({ engine, caller, query }) => listWorkers(engine, caller, query),
+  }),
+  route({
+    ...reading,
+    path: '/v1/diagnostics',
+    operationId: 'getDiagnostics',
+    summary: 'Check the service and its database',
+    description: 'Each check that finds something says what to do about it.',
+    allQueues: true,
+    response: Diagnostics,
+    handle: ({ engine }) => diagnose(engine),
+  }),
+  route({
+    ...reading,
+    path: '/metrics',
+    operationId: 'getMetrics',
+    summary: 'Get metrics for Prometheus',
+    allQueues: true,
+    contentType: 'text/plain; version=0.0.4; charset=utf-8',
+    response: Type.String({ description: "In Prometheus's text format." }),
+    async handle({ metrics }) {
+      if (!metrics) throw new Problem('not_found', 'This service was built without metrics.');
+      return metrics.render();
+    },
+  }),
+];

@@ -1,0 +1,90 @@
+import { Gauge, Registry } from 'prom-client';
+import { JOB_STATES, type Queue } from '../contract/index.ts';
+import type { Database } from '../db/database.ts';
+import {
+  type OldestSnapshot,
+  oldestSnapshot,
+  type TableFigures,
+  tableFigures,
+} from '../engine/health/storage.ts';
+import { readQueues } from '../engine/queues/get.ts';
+import { type Backlog, collectionBacklog } from '../engine/retention/collector.ts';
+
+/** What is true of the whole service, so that every instance reports the same. None of it counts jobs. */
+export interface Reading {
+  readonly queues: Queue[];
+  readonly backlog: Backlog[];
+  readonly tables: TableFigures[];
+  readonly snapshot: OldestSnapshot;
+}
+
+/** One statement at a time: a scrape should not take the pool from the claims. */
+export async function readDatabase(db: Database): Promise<Reading> {
+  return {
+    queues: await readQueues(db, {}),
+    backlog: await collectionBacklog(db),
+    tables: await tableFigures(db),
+    snapshot: await oldestSnapshot(db),
+  };
+}
+
+type Sample = [labels: Record<string, string>, value: number];
+
+/** Made afresh for each scrape, so that a deleted queue or an unreachable database leaves no stale series. */
+export function gaugesOf(reading: Reading | null): Registry {
+  const registry = new Registry();
+  const gauge = (name: string, help: string, samples: Sample[]) => {
+    if (!samples[0]) return;
+    const labelNames = Object.keys(samples[0][0]);
+    const metric = new Gauge({ name: `leasehold_${name}`, help, labelNames, registers: [registry] });
+    for (const [labels, value] of samples) metric.set(labels, value);
+  };
+  gauge('database_up', '1 if the database answered this scrape.', [[{}, reading ? 1 : 0]]);
+  if (!reading) return registry;
+
+  const { queues, backlog, tables, snapshot } = reading;
+  const byQueue = (read: (queue: Queue) => number) => queues.map((q): Sample => [{ queue: q.name }, read(q)]);
+  const byTable = (field: Exclude<keyof TableFigures, 'name'>) =>
+    tables.map((table): Sample => [{ table: table.name }, table[field] ?? 0]);
+  const lags = new Map<string, number>();
+  for (const { queue, lagSeconds } of backlog) lags.set(queue, Math.max(lags.get(queue) ?? 0, lagSeconds));
+
+  gauge(
+    'jobs',
+    'Jobs that are kept, by state.',
+    queues.flatMap(({ name, counts }) =>
+      JOB_STATES.map((state): Sample => [{ queue: name, state }, counts[state]]),
+    ),
+  );
+  gauge(
+    'oldest_ready_seconds',
+    'How long the oldest ready job has waited.',
+    byQueue((q) => q.oldestReadySeconds ?? 0),
+  );
+  gauge(
+    'queue_paused',
+    '1 while the queue is paused.',
+    byQueue((q) => Number(q.paused)),
+  );
+  gauge(
+    'blocked_groups',
+    'Groups that are paused, suspended, held or backing off.',
+    byQueue((q) => q.blockedGroups),
+  );
+  gauge(
+    'collection_lag_seconds',
+    'By how long a finished job has outstayed its retention.',
+    byQueue((q) => lags.get(q.name) ?? 0),
+  );
+  gauge('live_rows', "PostgreSQL's estimate of the rows in a table.", byTable('liveRows'));
+  gauge('dead_rows', 'Rows that wait for vacuum.', byTable('deadRows'));
+  gauge('table_bytes', 'The size of a table, with its TOAST.', byTable('tableBytes'));
+  gauge('index_bytes', "The size of a table's indexes.", byTable('indexBytes'));
+  gauge('oldest_snapshot_seconds', 'The age of the oldest transaction that holds vacuum back.', [
+    [{}, snapshot.seconds],
+  ]);
+  gauge('oldest_snapshot_transactions', 'How many transactions vacuum is held back by.', [
+    [{}, snapshot.transactions],
+  ]);
+  return registry;
+}

@@ -1,0 +1,66 @@
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { DatabaseError } from '../db/database.ts';
+import type { Engine } from '../engine/engine.ts';
+import { gaugesOf, type Reading, readDatabase } from './database.ts';
+import { type RequestObserver, timeRequests, timeStatements, watchInstance } from './instance.ts';
+import { countJobs } from './jobs.ts';
+
+/** Well within Prometheus's ten seconds, since the other metrics matter most when the database is slow. */
+const PATIENCE_MS = 5000;
+
+export interface Metrics {
+  render(): Promise<string>;
+  observeRequest: RequestObserver;
+}
+
+export function createMetrics(engine: Engine): Metrics {
+  const registry = new Registry();
+  const keepQueues = countJobs(registry, engine);
+  timeStatements(registry, engine);
+  watchInstance(registry, engine);
+
+  let reading: Promise<Reading | null> | undefined;
+  /** Scrapes that overlap share one reading. */
+  function read(): Promise<Reading | null> {
+    reading ??= readDatabase(engine.db)
+      .catch((error: unknown) => {
+        if (error instanceof DatabaseError && error.unavailable) return null;
+        throw error;
+      })
+      .finally(() => {
+        reading = undefined;
+      });
+    return reading;
+  }
+
+  return {
+    observeRequest: timeRequests(registry),
+    async render() {
+      const found = await withinPatience(read());
+      if (found) keepQueues(new Set(found.queues.map(({ name }) => name)));
+      return Registry.merge([gaugesOf(found), registry, processMetrics()]).metrics();
+    },
+  };
+}
+
+function withinPatience<Value>(work: Promise<Value>): Promise<Value | null> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, PATIENCE_MS, null);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+let processRegistry: Registry | undefined;
+
+/** Started by the first scrape, because watching the event loop keeps an idle process awake. */
+function processMetrics(): Registry {
+  if (!processRegistry) {
+    processRegistry = new Registry();
+    collectDefaultMetrics({ register: processRegistry, eventLoopMonitoringPrecision: 100 });
+    // Gauges whose names say that they are counters; each has a twin by type.
+    for (const kind of ['handles', 'requests', 'resources']) {
+      processRegistry.removeSingleMetric(`nodejs_active_${kind}_total`);
+    }
+  }
+  return processRegistry;
+}

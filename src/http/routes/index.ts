@@ -4,8 +4,8 @@ import { claimRoutes } from './claim.ts';
 import { enqueueRoutes } from './enqueue.ts';
 import { groupRoutes } from './groups.ts';
 import { healthRoutes } from './health.ts';
-import { inspectJobRoutes } from './inspect-jobs.ts';
 import { jobRoutes } from './job.ts';
+import { jobListRoutes } from './job-list.ts';
 import { keyRoutes } from './keys.ts';
 import { leaseRoutes } from './leases.ts';
 import { monitoringRoutes } from './monitoring.ts';
@@ -14,7 +14,7 @@ import { queueRoutes } from './queues.ts';
 /** Every operation of the API. */
 export const ROUTES: readonly Route[] = [
   ...enqueueRoutes,
-  ...inspectJobRoutes,
+  ...jobListRoutes,
   ...jobRoutes,
   ...claimRoutes,
   ...leaseRoutes,

@@ -1,4 +1,4 @@
-import type { Group, GroupList, GroupPatch, PageQuery } from '../../contract/index.ts';
+import type { Group, GroupList, GroupListQuery, GroupPatch } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
 import { path } from '../path.ts';
@@ -9,11 +9,11 @@ export class Groups extends Resource {
     return this.send({ method: 'GET', path: path`/v1/queues/${queue}/group`, query: { name } }, options);
   }
 
-  async page(queue: string, query: PageQuery = {}, options?: CallOptions): Promise<GroupList> {
+  async page(queue: string, query: GroupListQuery = {}, options?: CallOptions): Promise<GroupList> {
     return this.send({ method: 'GET', path: path`/v1/queues/${queue}/groups`, query }, options);
   }
 
-  list(queue: string, query: PageQuery = {}, options?: CallOptions): AsyncGenerator<Group> {
+  list(queue: string, query: GroupListQuery = {}, options?: CallOptions): AsyncGenerator<Group> {
     return items(
       'groups',
       pages(query, (next) => this.page(queue, next, options)),

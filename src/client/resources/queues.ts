@@ -11,6 +11,7 @@ import type {
   QueueActivity,
   QueueList,
   QueuePatch,
+  TotalActivityQuery,
 } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
@@ -47,6 +48,11 @@ export class Queues extends Resource {
 
   async activity(queue: string, query: ActivityQuery = {}, options?: CallOptions): Promise<QueueActivity> {
     return this.send({ method: 'GET', path: path`/v1/queues/${queue}/activity`, query }, options);
+  }
+
+  /** The sum over all the queues that the key reaches, unless `queue` names one. */
+  async totalActivity(query: TotalActivityQuery = {}, options?: CallOptions): Promise<QueueActivity> {
+    return this.send({ method: 'GET', path: '/v1/activity', query }, options);
   }
 
   async errorsPage(queue: string, query: PageQuery = {}, options?: CallOptions): Promise<ErrorCountList> {

@@ -6,6 +6,7 @@ import { KeyRing } from '../engine/keys/key-ring.ts';
 import { noScope } from './access/authorise.ts';
 import { keylessRefusal } from './access/keyless.ts';
 import { Admission } from './admission.ts';
+import { dashboard } from './dashboard.ts';
 import { handlerFor, type Surroundings } from './handler.ts';
 import { type HttpLimits, withDefaults } from './limits.ts';
 import { noSuchRoute } from './not-found.ts';
@@ -73,6 +74,7 @@ export async function buildApp({
 
   await collectRoutes(app);
   await app.register(apiBrowser);
+  await app.register(dashboard);
 
   // The files above need no key. From here on, a route that does not say who may call it is closed.
   app.addHook('onRoute', (added) => {

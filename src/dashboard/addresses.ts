@@ -1,0 +1,21 @@
+import { useSearch } from 'wouter/use-browser-location';
+import type { JobFilter } from '../client/index.ts';
+
+function withQuery(path: string, query: object): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
+  return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
+}
+
+/** A queue's name holds no character that a path must escape. */
+export const queueAddress = (queue: string, tab?: string): string =>
+  `/queues/${queue}${tab ? `/${tab}` : ''}`;
+
+export const jobAddress = (id: string): string => `/jobs/${encodeURIComponent(id)}`;
+
+export const jobsAddress = (filter: JobFilter): string => withQuery('/jobs', filter);
+
+export const groupsAddress = (query: { queue: string; blocked?: true; name?: string }): string =>
+  withQuery('/groups', query);
+
+/** The router's own hook decodes the query once too often, which would change a group called `100%25`. */
+export const useQueryString = (): URLSearchParams => new URLSearchParams(useSearch());

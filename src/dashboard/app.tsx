@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { FailuresPage } from './failures/failures-page.tsx';
+import { GroupsPage } from './groups/groups-page.tsx';
+import { JobPage } from './jobs/job-page.tsx';
+import { JobsPage } from './jobs/jobs-page.tsx';
+import { KeysPage } from './keys/keys-page.tsx';
+import { OverviewPage } from './overview/overview-page.tsx';
+import { QueuePage } from './queues/queue-page.tsx';
+import { SchedulesPage } from './schedules/schedules-page.tsx';
+import { Shell } from './shell/shell.tsx';
+import { SignedIn } from './shell/sign-in.tsx';
+import { DialogHost } from './ui/dialog.tsx';
+import { Empty } from './ui/empty.tsx';
+import { ToastHost } from './ui/toasts.tsx';
+import { WorkersPage } from './workers/workers-page.tsx';
+
+/** A new path must also be listed in src/http/dashboard.ts, or it will not survive a reload. */
+function Routes(): ReactNode {
+  return (
+    <Switch>
+      <Route path="/" component={OverviewPage} />
+      <Route path="/queues/:name/:tab?">
+        {({ name, tab }) => <QueuePage key={name} name={name} tab={tab} />}
+      </Route>
+      <Route path="/jobs" component={JobsPage} />
+      <Route path="/jobs/:id">{({ id }) => <JobPage key={id} id={id} />}</Route>
+      <Route path="/failures" component={FailuresPage} />
+      <Route path="/groups" component={GroupsPage} />
+      <Route path="/schedules" component={SchedulesPage} />
+      <Route path="/workers" component={WorkersPage} />
+      <Route path="/keys" component={KeysPage} />
+      <Route>
+        <Empty title="There is no such page" />
+      </Route>
+    </Switch>
+  );
+}
+
+export function App(): ReactNode {
+  return (
+    <SignedIn>
+      <ToastHost>
+        <DialogHost>
+          <Shell>
+            <Routes />
+          </Shell>
+        </DialogHost>
+      </ToastHost>
+    </SignedIn>
+  );
+}

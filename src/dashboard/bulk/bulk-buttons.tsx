@@ -1,0 +1,31 @@
+import { Ban, RotateCcw, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BulkAction, JobState } from '../../client/index.ts';
+import { useIsAdmin } from '../api/caller.ts';
+import { canRetry, isFinished } from '../jobs/states.tsx';
+import { DialogButton } from '../ui/dialog.tsx';
+import { BulkDialog, type BulkProps } from './bulk-dialog.tsx';
+import { WORDS } from './steps.ts';
+
+const ICONS = { retry: <RotateCcw />, cancel: <Ban />, purge: <Trash2 /> };
+
+function actionsFor(state: JobState): BulkAction[] {
+  if (!isFinished(state)) return ['cancel'];
+  return canRetry(state) ? ['retry', 'purge'] : ['purge'];
+}
+
+export function BulkButtons({
+  suffix = '',
+  ...props
+}: Omit<BulkProps, 'action'> & { suffix?: string }): ReactNode {
+  if (!useIsAdmin()) return null;
+  return actionsFor(props.selection.state).map((action) => (
+    <DialogButton
+      key={action}
+      className={action === 'purge' ? 'quiet' : undefined}
+      dialog={<BulkDialog action={action} {...props} />}
+    >
+      {ICONS[action]} {WORDS[action].verb + suffix}
+    </DialogButton>
+  ));
+}

@@ -1,0 +1,46 @@
+import type { BulkAction, BulkTotals, JobFilter, JobState } from '../../client/index.ts';
+import { api } from '../api/key.ts';
+
+/** Which jobs a bulk action is for. */
+export type Selection = JobFilter & { queue: string; state: JobState };
+
+export const NOTHING: BulkTotals = { count: 0, skipped: 0 };
+
+export const WORDS: Record<BulkAction, { verb: string; doing: string; done: string; effect: string }> = {
+  retry: {
+    verb: 'Retry',
+    doing: 'Retrying',
+    done: 'Retried',
+    effect: 'Each gets a fresh set of attempts and keeps its id and its errors.',
+  },
+  cancel: {
+    verb: 'Cancel',
+    doing: 'Cancelling',
+    done: 'Cancelled',
+    effect:
+      'Their children and dependants go with them, and running jobs are asked to stop. You can retry them later.',
+  },
+  purge: {
+    verb: 'Purge',
+    doing: 'Purging',
+    done: 'Purged',
+    effect: 'They are deleted with their payloads, results and errors. This cannot be undone.',
+  },
+};
+
+/** The running totals after each batch. Leaving the loop stops between two batches, so the totals stay exact. */
+export async function* steps(
+  action: BulkAction,
+  { queue, ...filter }: Selection,
+  dryRun: boolean,
+): AsyncGenerator<BulkTotals & { more: boolean }> {
+  let { count, skipped } = NOTHING;
+  let cursor: string | undefined;
+  do {
+    const step = await api().queues.bulkStep(action, queue, { ...filter, dryRun, cursor });
+    count += step.count;
+    skipped += step.skipped;
+    cursor = step.nextCursor ?? undefined;
+    yield { count, skipped, more: cursor !== undefined };
+  } while (cursor);
+}

@@ -1,0 +1,79 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { type Job, JsonText } from '../../client/index.ts';
+import { api } from '../api/key.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Card } from '../ui/card.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { JsonView } from '../ui/json-view.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { ErrorNotice } from '../ui/notice.tsx';
+import { Page } from '../ui/page.tsx';
+import { JobActions } from './job-actions.tsx';
+import { JobErrors } from './job-errors.tsx';
+import { JobFacts } from './job-facts.tsx';
+import { JobReason } from './job-reason.tsx';
+import { RelatedJobs } from './related-jobs.tsx';
+import { isFinished, StateBadge } from './states.tsx';
+
+function JsonCard({ title, value, always }: { title: string; value: unknown; always?: true }): ReactNode {
+  const given = value instanceof JsonText;
+  if (!given && !always) return null;
+  return (
+    <Card title={title}>
+      <div className="padded">
+        {given ? <JsonView json={value.text} /> : <span className="muted">None</span>}
+      </div>
+    </Card>
+  );
+}
+
+function JobDetails({ job }: { job: Job }): ReactNode {
+  const metadata = Object.entries(job.metadata ?? {});
+  return (
+    <>
+      <JobReason job={job} />
+      <div className="with-aside">
+        <div className="stack">
+          <JobErrors errors={job.errors} />
+          <JsonCard title="Payload" value={job.payload} always />
+          <JsonCard title="Result" value={job.result} />
+          <JsonCard title="Progress" value={job.progress} />
+          <JsonCard title="Checkpoint" value={job.checkpoint} />
+        </div>
+        <div className="stack">
+          <JobFacts job={job} />
+          {metadata.length > 0 && (
+            <Card title="Metadata">
+              <div className="padded">
+                <Facts facts={metadata} />
+              </div>
+            </Card>
+          )}
+        </div>
+      </div>
+      <RelatedJobs job={job} />
+    </>
+  );
+}
+
+export function JobPage({ id }: { id: string }): ReactNode {
+  const query = useQuery({
+    queryKey: ['job', id],
+    queryFn: ({ signal }) => api().jobs.get(id, {}, { signal }),
+    refetchInterval: ({ state }) => (state.data && !isFinished(state.data.state) ? 2000 : 10_000),
+  });
+  const job = query.data;
+  const badges = job && (
+    <>
+      <StateBadge state={job.state} />
+      {job.cancelRequested && job.state === 'running' && <Badge tone="amber">Asked to stop</Badge>}
+    </>
+  );
+  return (
+    <Page title={`Job #${id}`} badges={badges} lead={job?.type} actions={job && <JobActions job={job} />}>
+      {job && <ErrorNotice error={query.error} />}
+      <Loaded query={query}>{(loaded) => <JobDetails job={loaded} />}</Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,39 @@
+import { Pause, Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Queue } from '../../client/index.ts';
+import { useIsAdmin } from '../api/caller.ts';
+import { api } from '../api/key.ts';
+import { formatCount } from '../format/numbers.ts';
+import { isAhead } from '../format/time.ts';
+import { ActionButton } from '../ui/action-button.tsx';
+import { Badge } from '../ui/badge.tsx';
+
+const AGEING_SECONDS = 60;
+
+export const isAgeing = (queue: Queue): boolean => (queue.oldestReadySeconds ?? 0) >= AGEING_SECONDS;
+
+export function QueueBadges({ queue }: { queue: Queue }): ReactNode {
+  const { paused, heldUntil, concurrency, counts, blockedGroups } = queue;
+  return (
+    <>
+      {paused && <Badge tone="amber">Paused</Badge>}
+      {isAhead(heldUntil) && <Badge tone="amber">Held</Badge>}
+      {concurrency !== null && counts.running >= concurrency && <Badge tone="grey">At its limit</Badge>}
+      {blockedGroups > 0 && <Badge tone="amber">{formatCount(blockedGroups)} blocked</Badge>}
+    </>
+  );
+}
+
+export function PauseButton({ queue, className }: { queue: Queue; className?: string }): ReactNode {
+  const { name, paused } = queue;
+  if (!useIsAdmin()) return null;
+  return (
+    <ActionButton
+      className={className}
+      action={() => api().queues.patch(name, { paused: !paused })}
+      done={paused ? `${name} hands out jobs again.` : `${name} is paused. It still accepts jobs.`}
+    >
+      {paused ? <Play /> : <Pause />} {paused ? 'Resume' : 'Pause'}
+    </ActionButton>
+  );
+}

@@ -1,0 +1,34 @@
+import {
+  CalendarClock,
+  Cpu,
+  KeyRound,
+  Layers,
+  List,
+  type LucideIcon,
+  TriangleAlert,
+  Users,
+} from 'lucide-react';
+import { useManagesKeys } from '../api/caller.ts';
+
+export interface Section {
+  title: string;
+  path: string;
+  icon: LucideIcon;
+}
+
+const SECTIONS: readonly Section[] = [
+  { title: 'Queues', path: '/', icon: Layers },
+  { title: 'Jobs', path: '/jobs', icon: List },
+  { title: 'Failures', path: '/failures', icon: TriangleAlert },
+  { title: 'Groups', path: '/groups', icon: Users },
+  { title: 'Schedules', path: '/schedules', icon: CalendarClock },
+  { title: 'Workers', path: '/workers', icon: Cpu },
+  { title: 'Keys', path: '/keys', icon: KeyRound },
+];
+
+/** The letter that leads to a section after `g`. */
+export const letterOf = ({ title }: Section): string => title.charAt(0).toLowerCase();
+
+export function useSections(): readonly Section[] {
+  return useManagesKeys() ? SECTIONS : SECTIONS.filter(({ path }) => path !== '/keys');
+}

@@ -1,0 +1,36 @@
+import { Keyboard, LogOut, type LucideIcon, Moon, Pause, Search, Sun } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useCaller } from '../api/caller.ts';
+import { signOut } from '../api/key.ts';
+import { useShowDialog } from '../ui/dialog.tsx';
+import { GoToDialog } from './go-to-dialog.tsx';
+import { ShortcutsDialog } from './shortcuts.tsx';
+import { switchTheme, useTheme } from './theme.ts';
+
+function Tool({ icon: Icon, label, use }: { icon: LucideIcon; label: string; use: () => void }): ReactNode {
+  return (
+    <button type="button" className="quiet" aria-label={label} title={label} onClick={use}>
+      <Icon />
+    </button>
+  );
+}
+
+function leave(): void {
+  signOut();
+  location.reload();
+}
+
+export function Tools({ freeze }: { freeze: () => void }): ReactNode {
+  const show = useShowDialog();
+  const { keyless, name } = useCaller();
+  const dark = useTheme() === 'dark';
+  return (
+    <div className="tools">
+      <Tool icon={Search} label="Go to a queue or job" use={() => show(<GoToDialog />)} />
+      <Tool icon={Pause} label="Stop live updates" use={freeze} />
+      <Tool icon={dark ? Sun : Moon} label={dark ? 'Light theme' : 'Dark theme'} use={switchTheme} />
+      <Tool icon={Keyboard} label="Keyboard shortcuts" use={() => show(<ShortcutsDialog />)} />
+      {!keyless && <Tool icon={LogOut} label={`Sign out (${name})`} use={leave} />}
+    </div>
+  );
+}

@@ -11,9 +11,10 @@ import { waiting } from './waiting.ts';
 import { worker } from './worker.ts';
 import { workflows } from './workflows.ts';
 
+/** `history` comes first: it opens with minutes of filling, during which the machine need not be quiet yet. */
 export const CASES: Case[] = [
-  peers,
   history,
+  peers,
   backlog,
   snapshot,
   collection,

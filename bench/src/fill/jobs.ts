@@ -1,6 +1,7 @@
 // Large tables are written with set-based SQL, in a fraction of the time that the API would take.
 import type { Sql } from '../harness/database.ts';
 import { FILLER } from '../load/ledger.ts';
+import { insertUnindexed } from './indexes.ts';
 
 export interface Fill {
   queue: string;
@@ -24,8 +25,10 @@ async function newJobs(sql: Sql, { count, groups }: Fill, hoursAgo: number): Pro
 }
 
 function insertInputs(sql: Sql, queue: string, jobs: string): Promise<unknown> {
-  return sql.rows(
-    `insert into leasehold.jobs (id, created_at, cost, max_attempts, priority, queue, group_name, type, payload)
+  return insertUnindexed(
+    sql,
+    'leasehold.jobs',
+    `(id, created_at, cost, max_attempts, priority, queue, group_name, type, payload)
      select id, at, 1, 20, 0, queue, group_name, type, '{"n":' || n || ',"text":"' || $2 || '"}' from ${jobs}`,
     [queue, FILLER],
   );
@@ -66,8 +69,10 @@ export async function fillFinished(sql: Sql, fill: Fill): Promise<void> {
         [fill.queue],
       ),
     ),
-    sql.rows(
-      `insert into leasehold.outcomes (job_id, run_at, started_at, finished_at, retained_from, attempt,
+    insertUnindexed(
+      sql,
+      'leasehold.outcomes',
+      `(job_id, run_at, started_at, finished_at, retained_from, attempt,
          max_attempts, lease_token, cancel_requested, queue, group_name, type, state, ending, error_code)
        select id, at, at, at, at, 1, 20, (select gen_random_uuid()), false, queue, group_name, type,
          ${ifFailed(`'failed'`, `'completed'`)}, ${ifFailed(`'fail'`, `'complete'`)}, ${ifFailed(code, 'null')}

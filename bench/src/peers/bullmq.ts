@@ -10,7 +10,7 @@ function onRedis({ serverUrl }: Assignment) {
   return {
     queue: new Queue(QUEUE, { connection }),
     worker: (processor: Processor, concurrency: number) =>
-      new Worker(QUEUE, processor, { connection, concurrency }),
+      new Worker(QUEUE, processor, { connection, concurrency, removeOnComplete: { count: 0 } }),
   };
 }
 

@@ -5,7 +5,7 @@ import { inParallel } from '../time.ts';
 import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
 
 export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise<Contender> {
-  const { pool = 25, workers = 2, batch = 5000 } = tune;
+  const { pool = 25, workers = 4, batch = 2000 } = tune;
   const boss = new PgBoss({ connectionString: databaseUrl, max: pool, useListenNotify: true });
   await boss.start();
   await boss.createQueue(QUEUE);

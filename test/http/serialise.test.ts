@@ -1,0 +1,24 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ClaimResponse, EnqueuedJob, RawJson } from '../../src/contract/index.ts';
+import { serialiser } from '../../src/http/serialise.ts';
+
+test('any string is written as JSON.stringify writes it', () => {
+  const unit = fc.oneof(fc.nat(0x7f), fc.nat(0xffff), fc.integer({ min: 0xd800, max: 0xdfff }));
+  const write = serialiser(EnqueuedJob);
+  fc.assert(
+    fc.property(fc.array(unit, { maxLength: 4 }), (units) => {
+      const answer = { id: String.fromCharCode(...units), duplicate: false };
+      expect(write(answer)).toBe(JSON.stringify(answer));
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+test('raw values are spliced in, missing ones are null, and private ones stay out', () => {
+  const job = { id: '1', payload: new RawJson('{ "a" : 1.0 }'), metadata: new RawJson('{"b":"c"}'), slot: 7 };
+  const text = serialiser(ClaimResponse)({ jobs: [job] });
+  expect(text).toContain('"type":null,"payload":{ "a" : 1.0 },');
+  expect(text).toContain('"metadata":{"b":"c"},');
+  expect(text).not.toMatch(/slot|completed/);
+});

@@ -1,0 +1,92 @@
+# Prometheus alert rules for Leasehold. The thresholds suit queues whose jobs should start within minutes.
+# Every instance reports the same figures about the database, hence `max`; counters are per instance, hence `sum`.
+groups:
+  - name: leasehold-service
+    rules:
+      - alert: LeaseholdDown
+        expr: absent(leasehold_database_up)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No Leasehold instance is being scraped.
+      - alert: LeaseholdDatabaseUnreachable
+        expr: leasehold_database_up == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.instance }} gets no answer from its database.'
+      - alert: LeaseholdRequestsFailing
+        expr: |
+          sum(rate(leasehold_requests_total{status=~"5.."}[5m])) / sum(rate(leasehold_requests_total[5m])) > 0.02
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: More than 2% of requests get a 5xx. See the log.
+      - alert: LeaseholdPoolExhausted
+        expr: min_over_time(leasehold_pool_waiting[5m]) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Statements on {{ $labels.instance }} keep waiting for a connection.'
+      - alert: LeaseholdNotListening
+        expr: leasehold_listening == 0
+        for: 15m
+        labels: { severity: info }
+        annotations:
+          summary: '{{ $labels.instance }} hears no wake-ups and polls. Behind a pooler, set LEASEHOLD_LISTEN_URL.'
+
+  - name: leasehold-queues
+    rules:
+      - alert: LeaseholdQueueAgeing
+        expr: |
+          max by (queue) (leasehold_oldest_ready_seconds) > 900 unless max by (queue) (leasehold_queue_paused) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'A job in {{ $labels.queue }} has been ready for over 15 minutes. Its `reason` says why.'
+      - alert: LeaseholdQueueLeftPaused
+        expr: |
+          max by (queue) (leasehold_queue_paused) == 1 and max by (queue) (leasehold_jobs{state="ready"}) > 0
+        for: 4h
+        labels: { severity: info }
+        annotations:
+          summary: '{{ $labels.queue }} has been paused for four hours, with jobs ready.'
+      - alert: LeaseholdJobsFailing
+        expr: |
+          sum by (queue) (rate(leasehold_attempts_total{ending=~"fail|expire"}[10m]))
+            / sum by (queue) (rate(leasehold_attempts_total{ending!="release"}[10m])) > 0.25
+          and sum by (queue) (increase(leasehold_attempts_total{ending=~"fail|expire"}[10m])) >= 10
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: 'More than a quarter of the attempts in {{ $labels.queue }} fail.'
+      - alert: LeaseholdLeasesExpiring
+        expr: sum by (queue) (increase(leasehold_reclaims_total[10m])) >= 10
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Workers of {{ $labels.queue }} keep dying, timing out or missing heartbeats.'
+
+  - name: leasehold-storage
+    rules:
+      - alert: LeaseholdOldSnapshot
+        expr: max(leasehold_oldest_snapshot_seconds) > 1800 or max(leasehold_oldest_snapshot_transactions) > 5e6
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A transaction or replication slot holds vacuum back. `leasehold doctor` names it.
+      - alert: LeaseholdVacuumBehind
+        expr: |
+          max by (table) (min_over_time(leasehold_dead_rows[30m])) > 1e6 + max by (table) (leasehold_live_rows) / 5
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Vacuum does not clear the dead rows of {{ $labels.table }}. Run `leasehold doctor`.'
+      - alert: LeaseholdCollectionBehind
+        expr: |
+          max by (queue) (leasehold_collection_lag_seconds) > 1800
+          and max by (queue) (delta(leasehold_collection_lag_seconds[15m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Finished jobs in {{ $labels.queue }} outstay their retention, by more and more.'

@@ -4,9 +4,10 @@ import { rebuildIndexes } from './rebuild-indexes.ts';
 import { recordWorkers } from './record-workers.ts';
 import { rollUp } from './roll-up.ts';
 import type { Task, TaskFactory } from './task.ts';
+import { tick } from './tick.ts';
 import { vacuum } from './vacuum.ts';
 
-const ALWAYS: TaskFactory[] = [rollUp, recordWorkers, rebuildIndexes];
+const ALWAYS: TaskFactory[] = [tick, rollUp, recordWorkers, rebuildIndexes];
 
 /** What deletes finished jobs. */
 const RETENTION: TaskFactory[] = [collectJobs, collectIdle];

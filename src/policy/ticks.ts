@@ -22,7 +22,7 @@ export function firstTick(timing: Timing, now: number): number {
     throw new Problem('invalid_request', `Give either cron or everySeconds: ${fault}.`);
   }
   checkTimezone(timing.timezone);
-  const first = ticksOf(timing, now)(now);
+  const first = tickAfter(timing, now);
   if (first !== null) return first;
   throw new Problem(
     'invalid_request',
@@ -30,11 +30,19 @@ export function firstTick(timing: Timing, now: number): number {
   );
 }
 
+export function tickAfter(timing: Timing, now: number): number | null {
+  return ticksOf(timing, now)(now);
+}
+
 /** Up to `count` ticks, starting with `first`. */
 export function ticksFrom(timing: Timing, first: number, count: number): number[] {
   const next = ticksOf(timing, first);
   const ticks = [first];
-  for (let tick = next(first); tick !== null && ticks.length < count; tick = next(tick)) ticks.push(tick);
+  while (ticks.length < count) {
+    const tick = next(ticks.at(-1) as number);
+    if (tick === null) break;
+    ticks.push(tick);
+  }
   return ticks;
 }
 

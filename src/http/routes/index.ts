@@ -10,6 +10,7 @@ import { keyRoutes } from './keys.ts';
 import { leaseRoutes } from './leases.ts';
 import { monitoringRoutes } from './monitoring.ts';
 import { queueRoutes } from './queues.ts';
+import { scheduleRoutes } from './schedules.ts';
 
 /** Every operation of the API. */
 export const ROUTES: readonly Route[] = [
@@ -21,6 +22,7 @@ export const ROUTES: readonly Route[] = [
   ...queueRoutes,
   ...bulkActionRoutes,
   ...groupRoutes,
+  ...scheduleRoutes,
   ...keyRoutes,
   ...monitoringRoutes,
   ...healthRoutes,

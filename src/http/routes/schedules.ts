@@ -1,0 +1,84 @@
+import {
+  EnqueuedJob,
+  NewSchedule,
+  PageQuery,
+  Schedule,
+  ScheduleList,
+  SchedulePatch,
+  SchedulePath,
+} from '../../contract/index.ts';
+import { deleteSchedule } from '../../engine/schedules/delete.ts';
+import { getSchedule, listSchedules } from '../../engine/schedules/get.ts';
+import { pauseSchedule } from '../../engine/schedules/pause.ts';
+import { putSchedule } from '../../engine/schedules/put.ts';
+import { runSchedule } from '../../engine/schedules/run.ts';
+import { route } from '../route.ts';
+
+const one = {
+  path: '/v1/schedules/:name',
+  tag: 'Schedules',
+  params: SchedulePath,
+  response: Schedule,
+} as const;
+
+export const scheduleRoutes = [
+  route({
+    method: 'GET',
+    path: '/v1/schedules',
+    operationId: 'listSchedules',
+    tag: 'Schedules',
+    summary: 'List schedules',
+    access: ['read'],
+    query: PageQuery,
+    response: ScheduleList,
+    handle: ({ engine, caller, query }) => listSchedules(engine, caller, query),
+  }),
+  route({
+    ...one,
+    method: 'GET',
+    operationId: 'getSchedule',
+    summary: 'Get a schedule',
+    access: ['read'],
+    handle: ({ engine, caller, params }) => getSchedule(engine, caller, params.name),
+  }),
+  route({
+    ...one,
+    method: 'PUT',
+    operationId: 'putSchedule',
+    summary: 'Create or replace a schedule',
+    description: 'Its next run is worked out afresh from now. Its past runs still count for `overlap`.',
+    access: ['admin'],
+    body: NewSchedule,
+    handle: ({ engine, caller, params, body }) => putSchedule(engine, caller, params.name, body),
+  }),
+  route({
+    ...one,
+    method: 'PATCH',
+    operationId: 'patchSchedule',
+    summary: 'Pause or resume a schedule',
+    access: ['admin'],
+    body: SchedulePatch,
+    handle: ({ engine, caller, params, body }) => pauseSchedule(engine, caller, params.name, body.paused),
+  }),
+  route({
+    ...one,
+    method: 'DELETE',
+    operationId: 'deleteSchedule',
+    summary: 'Delete a schedule',
+    description: 'The jobs that it has made carry on.',
+    access: ['admin'],
+    handle: ({ engine, caller, params }) => deleteSchedule(engine, caller, params.name),
+  }),
+  route({
+    ...one,
+    method: 'POST',
+    path: '/v1/schedules/:name/run',
+    operationId: 'runSchedule',
+    summary: "Enqueue a schedule's job now",
+    description: 'It works on a paused schedule too, and does not move the next tick.',
+    access: ['admin'],
+    response: EnqueuedJob,
+    conflict: '`invalid_state`: `overlap` is `skip`, and the last run is unfinished.',
+    handle: ({ engine, caller, params }) => runSchedule(engine, caller, params.name),
+  }),
+];

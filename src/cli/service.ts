@@ -3,6 +3,7 @@ import type { Database } from '../db/database.ts';
 import type { Notifications } from '../db/notifications.ts';
 import { openMigrated, openNotifications } from '../db/open.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
+import { sharePayloadLimit } from '../engine/jobs/sql-enqueue/payload-limit.ts';
 import { buildApp } from '../http/app.ts';
 import { Maintenance } from '../maintenance/runner.ts';
 import { tasksFor } from '../maintenance/tasks.ts';
@@ -64,6 +65,7 @@ export async function startService(config: Config, parts: ServiceParts = {}): Pr
   };
 
   try {
+    await sharePayloadLimit(db, config.maxPayloadBytes);
     const url = await listen(app, config.host, config.port);
     maintenance.start();
     return { url, engine, maintenance, notifications, close };

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { boolean, check, index, json, text } from 'drizzle-orm/pg-core';
+import { boolean, check, index, integer, json, text } from 'drizzle-orm/pg-core';
 import { leasehold, name, time, xid8 } from './schema.ts';
 
 /**
@@ -26,6 +26,8 @@ export const service = leasehold.table(
     seenAt: time('seen_at'),
     /** News from before this transaction is gone: an instance that had not read that far starts afresh. */
     newsFrom: xid8('news_from').notNull().default(sql`'0'`),
+    /** As the last instance to start was configured. For `leasehold.enqueue`. */
+    maxPayloadBytes: integer('max_payload_bytes').notNull().default(1_048_576),
   },
   () => [check('service_has_one_row', sql`only_row`)],
 );

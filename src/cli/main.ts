@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { SetupError } from '../db/setup-error.ts';
+import { addOperatorCommands } from './commands/index.ts';
 import { addFlags, DATABASE_SETTINGS, type Flags, readConfig, readSettings, SETTINGS } from './config.ts';
 import { workCommand } from './work/command.ts';
 
@@ -27,6 +28,7 @@ addFlags(copy, DATABASE_SETTINGS).action(async (flags: Flags) => {
 });
 
 program.addCommand(workCommand());
+addOperatorCommands(program);
 
 try {
   await program.parseAsync();

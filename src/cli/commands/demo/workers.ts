@@ -1,0 +1,60 @@
+import { randomInt } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
+import { FailJob, type Handler, type JobContext, Worker, type WorkerOptions } from '../../../client/index.ts';
+import { FAILING_TENANT } from './setting.ts';
+
+// The handlers only pretend: nothing is sent anywhere.
+
+const pretend = ({ signal }: JobContext, leastMs: number, mostMs: number): Promise<void> =>
+  pause(randomInt(leastMs, mostMs), undefined, { signal });
+
+function failSometimes(share: number, code: string, message: string, retryable = true): void {
+  if (Math.random() < share) throw new FailJob(message, { code, retryable });
+}
+
+const sendEmail: Handler = async (_, context) => {
+  await pretend(context, 40, 400);
+  failSometimes(0.02, 'no_such_mailbox', '550 5.1.1 The mailbox does not exist', false);
+  failSometimes(0.04, 'greylisted', '451 4.7.1 Try again later');
+  return { messageId: `${randomInt(2 ** 40).toString(36)}@mail.example` };
+};
+
+const deliverWebhook: Handler = async ({ group }, context) => {
+  await pretend(context, 30, 600);
+  failSometimes(group === FAILING_TENANT ? 1 : 0, 'http_502', `${group}.example answered 502 Bad Gateway`);
+  failSometimes(0.08, 'ETIMEDOUT', `${group}.example did not answer in time`);
+  return { status: 200 };
+};
+
+const resizeImage: Handler = async ({ cost }, context) => {
+  failSometimes(0.03, 'corrupt_image', 'The JPEG ends before its last scan', false);
+  for (let step = 1; step <= cost; step++) {
+    await pretend(context, 150, 500);
+    context.progress({ percent: Math.round((step / cost) * 100) });
+  }
+  return { widths: [128, 512, 2048] };
+};
+
+const makeReport: Handler = async ({ type, group, payload }, context) => {
+  if (type === 'report-part') {
+    await pretend(context, 300, 2000);
+    failSometimes(0.05, 'deadlock', 'The query was chosen as the victim of a deadlock');
+    return { rows: randomInt(500, 1000) };
+  }
+  const { parts = 3 } = (payload ?? {}) as { parts?: number };
+  const child = (part: number) => ({ type: 'report-part', group: group ?? undefined, payload: { part } });
+  context.addChildren(Array.from({ length: parts }, (_, index) => child(index + 1)));
+  return { parts };
+};
+
+/** Enough of them to keep up with `rate` jobs a second, most of the time. */
+export function demoWorkers(rate: number, shared: Omit<WorkerOptions, 'queues'>): Worker[] {
+  const slots = Math.ceil(rate / 5);
+  return [
+    { workerId: 'demo-mailer-1', queues: ['demo.emails'], concurrency: slots, handler: sendEmail },
+    { workerId: 'demo-mailer-2', queues: ['demo.emails'], concurrency: slots, handler: sendEmail },
+    { workerId: 'demo-webhooks', queues: ['demo.webhooks'], concurrency: slots * 2, handler: deliverWebhook },
+    { workerId: 'demo-images', queues: ['demo.images'], capacity: slots * 3, handler: resizeImage },
+    { workerId: 'demo-reports', queues: ['demo.reports'], concurrency: 8, handler: makeReport },
+  ].map((options) => new Worker({ ...shared, ...options }));
+}

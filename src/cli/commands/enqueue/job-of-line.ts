@@ -1,0 +1,53 @@
+import { JsonText } from '../../../client/index.ts';
+import { endOfString, endOfValue } from '../../../client/json/scan.ts';
+import { BadLine, type Line } from './lines.ts';
+
+/** The fields of a job as its line has them. The service checks them. */
+export type Fields = Record<string, unknown>;
+
+export function payloadOfLine(line: Line): Fields {
+  parse(line);
+  return { payload: new JsonText(line.text.trim()) };
+}
+
+/** Numbers and the payload keep their text, so nothing is rounded on the way. A null option is left out. */
+export function jobOfLine(line: Line): Fields {
+  const parsed = parse(line);
+  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) {
+    throw new BadLine(
+      line.number,
+      'a job is a JSON object such as {"payload": 1}, one on each line. If the lines are payloads, add --payloads.',
+    );
+  }
+  const fields = new Map(Object.entries(parsed).filter(([, value]) => value !== null));
+  const seen = new Set<string>();
+  for (const [name, text] of members(line.text.trim())) {
+    if (seen.has(name)) throw new BadLine(line.number, `it has ${JSON.stringify(name)} twice.`);
+    seen.add(name);
+    if (name === 'payload' || typeof fields.get(name) === 'number') fields.set(name, new JsonText(text));
+  }
+  return Object.fromEntries(fields);
+}
+
+function parse({ number, text }: Line): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch (error) {
+    const spansLines = /[[{,]$/.test(text.trim());
+    const advice = spansLines
+      ? ' Each job must be whole on one line, with no list around the jobs and no commas between them.'
+      : '';
+    throw new BadLine(number, `it is not JSON (${(error as Error).message}).${advice}`);
+  }
+}
+
+/** Of a valid JSON object. */
+function* members(text: string): Generator<[name: string, text: string]> {
+  for (let at = text.indexOf('"'); at !== -1; at = text.indexOf('"', at)) {
+    const nameEnd = endOfString(text, at);
+    const name = JSON.parse(text.slice(at, nameEnd));
+    const start = text.indexOf(':', nameEnd) + 1;
+    at = endOfValue(text, start);
+    yield [name, text.slice(start, at).trim()];
+  }
+}

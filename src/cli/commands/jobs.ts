@@ -1,0 +1,97 @@
+import type { Command } from 'commander';
+import { ApiError, type Job, type JobPatch } from '../../client/index.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { action, type Context, type Host, withExamples } from './action.ts';
+import { EXIT } from './failure.ts';
+import { addFilterFlags, type FilterFlags, filterFromFlags } from './job-filter.ts';
+import { JOB_COLUMNS, showJob, showOutcome } from './job-view.ts';
+import { compactJson, shortened } from './terminal/words.ts';
+import { positive, seconds, timeOrDuration, whole } from './values.ts';
+
+type ListFlags = FilterFlags & { limit: number; all?: boolean; full?: boolean };
+
+export function addJobs(jobs: Command, host: Host): void {
+  withExamples(
+    jobs.description('list, inspect, cancel and retry jobs'),
+    'leasehold jobs --queue emails --state failed --finished-after 2h',
+    'leasehold jobs get 4711',
+    'leasehold jobs retry 4711 4712        # for many, see: leasehold queues retry',
+  );
+
+  const list = jobs
+    .command('list', { isDefault: true })
+    .description('list jobs, newest first')
+    .option('-n, --limit <number>', 'the most to list', positive, 50)
+    .option('--all', 'list every job that matches')
+    .option('--full', 'include payloads and results');
+  action(host, addFilterFlags(list).option('-q, --queue <queue>', 'only jobs in this queue'), listJobs);
+
+  const get = jobs.command('get <id>').description('show a job, its errors, and why it is not running');
+  action(host, get, async ({ client, terminal }, id) => showJob(terminal, await client.jobs.get(id)));
+
+  const wait = jobs
+    .command('wait <id>')
+    .description('wait for a job to finish; exit 1 unless it completed')
+    .option('--timeout <duration>', 'give up after this long', seconds);
+  action<{ timeout?: number }>(host, wait, async ({ client, terminal, flags }, id) => {
+    showOutcome(terminal, await client.jobs.wait(id, { timeoutSeconds: flags.timeout, retrySeconds: 60 }));
+  });
+
+  const set = jobs
+    .command('set <id>')
+    .description('change a job that is neither running nor finished')
+    .option('-p, --priority <number>', 'from -1000 to 1000, higher first', whole)
+    .option('--run-at <time>', 'a time, or how long from now: 0 runs it at once', timeOrDuration(1))
+    .option('--cost <number>', "how much of a worker's capacity it takes", whole)
+    .option('--max-attempts <number>', 'the number of its last attempt', whole);
+  action<JobPatch>(host, set, async ({ client, terminal, flags }, id) => {
+    showJob(terminal, await client.jobs.patch(id, flags));
+  });
+
+  for (const [verb, description] of [
+    ['cancel', 'cancel jobs, with their children and dependants'],
+    ['retry', 'give failed or cancelled jobs a new set of attempts'],
+  ] as const) {
+    action(host, jobs.command(`${verb} <id...>`).description(description), (context, ids: string[]) =>
+      context.terminal.list(each(context, verb, ids), JOB_COLUMNS, 'No job was changed.'),
+    );
+  }
+}
+
+async function listJobs({ client, terminal, flags }: Context<ListFlags>): Promise<void> {
+  const { limit, all, full, ...filter } = flags;
+  const pageSize = all ? LIMITS.pageSize : Math.min(limit + 1, LIMITS.pageSize);
+  let more = false;
+  async function* limited(): AsyncGenerator<Job> {
+    let count = 0;
+    for await (const job of client.jobs.list({ ...filterFromFlags(filter), full, limit: pageSize })) {
+      more = !all && count++ === limit;
+      if (more) return;
+      yield job;
+    }
+  }
+  const values = {
+    PAYLOAD: (job: Job) => shortened(compactJson(job.payload)),
+    RESULT: (job: Job) => shortened(compactJson(job.result)),
+  };
+  await terminal.list(limited(), { ...JOB_COLUMNS, ...(full ? values : {}) }, 'No job matches.');
+  if (more) terminal.remark(`These are the newest ${limit}. --limit or --all lists more.`);
+}
+
+/** A job that is refused is named, and does not stop the rest. */
+async function* each(
+  { client, terminal, host }: Context<unknown>,
+  verb: 'cancel' | 'retry',
+  ids: string[],
+): AsyncGenerator<Job> {
+  for (const id of ids) {
+    try {
+      yield await client.jobs[verb](id);
+    } catch (error) {
+      const aboutThisJob = error instanceof ApiError && [404, 409].includes(error.status);
+      if (!aboutThisJob) throw error;
+      terminal.remark(`leasehold: job ${id}: ${error.message}`);
+      host.exitCode = EXIT.failed;
+    }
+  }
+}

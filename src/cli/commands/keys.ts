@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import type { ApiKey, NewApiKey } from '../../client/index.ts';
+import { action, type Host, withExamples } from './action.ts';
+import type { Columns } from './terminal/table.ts';
+import { moment } from './terminal/words.ts';
+import { several } from './values.ts';
+
+const queuesOf = ({ queues }: Pick<ApiKey, 'queues'>): string => queues?.join(',') ?? 'all';
+
+const COLUMNS: Columns<ApiKey> = {
+  ID: (key) => key.id,
+  NAME: (key) => key.name,
+  SCOPES: (key) => key.scopes.join(','),
+  QUEUES: queuesOf,
+  CREATED: (key) => moment(key.createdAt),
+};
+
+export function addKeys(keys: Command, host: Host): void {
+  withExamples(
+    keys.description('make and revoke API keys'),
+    "leasehold keys create billing-app --scopes produce,read --queues 'billing.*'",
+    'WORKER_KEY=$(leasehold keys create mailer --scopes work --queues emails)',
+  );
+
+  const list = keys.command('list', { isDefault: true }).description('list keys, without their secrets');
+  action(host, list, ({ client, terminal }) => terminal.list(client.keys.list(), COLUMNS, 'No keys.'));
+
+  const create = keys
+    .command('create <name>')
+    .description('make a key, and print its secret')
+    .requiredOption('--scopes <scopes>', 'any of produce, work, read and admin', several)
+    .option('--queues <queues>', 'names, or prefixes that end in * (default: all)', several);
+  action<Omit<NewApiKey, 'name'>>(host, create, async ({ client, terminal, flags }, name) => {
+    const created = await client.keys.create({ name, ...flags });
+    terminal.remark(`Made key ${created.id}. Its secret is shown only this once.`);
+    terminal.result(created, created.key);
+  });
+
+  const revoke = keys.command('delete <id>').alias('revoke').description('revoke a key on every instance');
+  action(host, revoke, async ({ client, terminal }, id) => {
+    const key = await client.keys.delete(id);
+    terminal.result(key, `Revoked key ${key.id} (${key.name}).`);
+  });
+
+  const current = keys.command('current').description('show what the key in use may do');
+  action(host, current, async ({ client, terminal }) => {
+    const key = await client.keys.current();
+    terminal.facts(key, { Key: key.name, Id: key.id, Scopes: key.scopes.join(','), Queues: queuesOf(key) });
+  });
+}

@@ -9,7 +9,6 @@ import {
   named,
   nullable,
   optional,
-  stringMap,
   text,
   time,
   whole,
@@ -17,6 +16,7 @@ import {
 import { cost, leaseSeconds, waitSeconds } from './job-options.ts';
 import { CompleteItem, CompleteResult } from './lease-batches.ts';
 import { LIMITS } from './limits.ts';
+import { Metadata } from './metadata.ts';
 
 export const ClaimRequest = named('ClaimRequest', 'Asks for jobs to work on.', {
   queues: list(name("A queue's name."), 'Where to look, in order of preference.', {
@@ -49,7 +49,7 @@ export const ClaimedJob = named('ClaimedJob', 'A job that is leased to the calle
   attempt: Type.Integer({ description: 'The number of this attempt, from 1.' }),
   maxAttempts: Type.Integer({ description: 'The number of its last allowed attempt.' }),
   checkpoint: anyJson('What an earlier attempt left to resume from, or null.'),
-  metadata: nullable(stringMap('The strings that it was enqueued with.')),
+  metadata: nullable(Metadata),
   leaseToken: text('Send it with every call about this attempt.'),
   leaseExpiresAt: time('When the job is taken back, unless a heartbeat extends the lease.'),
   leaseSeconds: decimal('The length of the lease, to pace heartbeats by.'),

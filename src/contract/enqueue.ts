@@ -10,12 +10,12 @@ import {
   named,
   optional,
   seconds,
-  stringMap,
   text,
   time,
 } from './fields.ts';
 import { cost, maxAttempts, priority, RetryPolicy, timeoutSeconds } from './job-options.ts';
 import { LIMITS } from './limits.ts';
+import { Metadata } from './metadata.ts';
 
 export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional.', {
   payload: optional(anyJson('The input: any JSON value, which the worker gets exactly as sent.')),
@@ -60,7 +60,7 @@ export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional
   onDependencyFailure: optional(
     choice(['cancel', 'run'], 'What to do when a dependency fails or is cancelled. Default `cancel`.'),
   ),
-  metadata: optional(stringMap('Strings for correlation, such as `traceparent`. The worker gets them.')),
+  metadata: optional(Metadata),
 });
 export type NewJob = Static<typeof NewJob>;
 

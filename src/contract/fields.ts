@@ -64,10 +64,3 @@ export const name = (description: string) =>
 /** Any JSON value, kept as sent. `size` names the limit that it is held to. */
 export const anyJson = (description: string, size: 'payloadBytes' | 'progressBytes' = 'payloadBytes') =>
   Type.Unknown({ 'x-any-json': size, description });
-
-export const stringMap = (description: string) =>
-  Type.Unsafe<Record<string, string>>({
-    type: 'object',
-    additionalProperties: { type: 'string' },
-    description,
-  });

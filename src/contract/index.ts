@@ -12,6 +12,7 @@ export * from './key.ts';
 export * from './lease-batches.ts';
 export * from './leases.ts';
 export * from './limits.ts';
+export * from './metadata.ts';
 export { PageQuery } from './paging.ts';
 export * from './paths.ts';
 export * from './problem.ts';

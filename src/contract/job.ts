@@ -9,13 +9,13 @@ import {
   named,
   nullable,
   optional,
-  stringMap,
   text,
   time,
 } from './fields.ts';
 import { cost, maxAttempts, priority, RetryPolicy, waitSeconds } from './job-options.ts';
 import { JobState, StateCounts } from './job-state.ts';
 import { LIMITS } from './limits.ts';
+import { Metadata } from './metadata.ts';
 import { JobReason } from './reason.ts';
 
 export const JobError = named('JobError', 'Why one attempt failed.', {
@@ -48,7 +48,7 @@ export const Job = named('Job', 'A job, with everything known about it but its l
   dependsOn: list(text("A job's id."), 'The jobs that must finish first.'),
   ref: nullable(text('Its name within the request that enqueued it.')),
   onDependencyFailure: nullable(text('As enqueued: `cancel` or `run`.')),
-  metadata: nullable(stringMap('The strings that it was enqueued with.')),
+  metadata: nullable(Metadata),
   payload: optional(anyJson('The input, as sent. Lists leave it out unless asked for `full`.')),
   result: optional(anyJson('The output, as sent. Lists leave it out unless asked for `full`.')),
   progress: optional(anyJson('What its worker last reported.')),

@@ -2,38 +2,33 @@ create type leasehold.listed_job as (
   id bigint, queue text, state text, type text, group_name text, error_code text, parent_id bigint, finished_at timestamptz
 );
 
-create or replace function leasehold.listed_live(l leasehold.live_jobs) returns leasehold.listed_job
-language sql immutable as $$
-  select l.id, l.queue, l.state, l.type, l.group_name, l.error_code, l.parent_id, null::timestamptz
-$$;
-
-create or replace function leasehold.listed_outcome(o leasehold.outcomes) returns leasehold.listed_job
-language sql immutable as $$
-  select o.job_id, o.queue, o.state, o.type, o.group_name, o.error_code, o.parent_id, o.finished_at
-$$;
-
 -- The jobs of one source with ids up to `top`, newest first. It is inlined into its caller, which stops
 -- reading when its page is full. A range where an equality would do is there to make the order one that
 -- only the intended index has; otherwise the planner may walk the primary key past millions of other jobs.
 create or replace function leasehold.scan_jobs(source text, f jsonb, of_queue text, of_state text, top bigint, most int)
 returns setof leasehold.listed_job
 language sql stable as $$
-  (select (leasehold.listed_live(l)).* from leasehold.live_jobs l
+  with live as not materialized (
+    select id, queue, state, type, group_name, error_code, parent_id, null::timestamptz from leasehold.live_jobs
+  ), finished as not materialized (
+    select job_id, queue, state, type, group_name, error_code, parent_id, finished_at from leasehold.outcomes
+  )
+  (select * from live l
    where source = 'all_live' and l.id <= top order by l.id desc limit most)
   union all
-  (select (leasehold.listed_outcome(o)).* from leasehold.outcomes o
+  (select * from finished o
    where source = 'all_finished' and o.job_id <= top order by o.job_id desc limit most)
   union all
-  (select (leasehold.listed_outcome(o)).* from leasehold.outcomes o
+  (select * from finished o
    where source = 'finished' and o.queue = of_queue and o.state >= of_state and (o.state, o.job_id) <= (of_state, top)
    order by o.state desc, o.job_id desc limit most)
   union all
-  (select (leasehold.listed_outcome(o)).* from leasehold.outcomes o
+  (select * from finished o
    where source = 'failed_in_group' and o.state = 'failed' and o.group_name <> '' and o.queue = of_queue
      and o.group_name >= f ->> 'group' and (o.group_name, o.job_id) <= (f ->> 'group', top)
    order by o.group_name desc, o.job_id desc limit most)
   union all
-  (select (leasehold.listed_live(l)).* from leasehold.live_jobs l
+  (select * from live l
    where source = 'not_ready' and l.state in ('scheduled', 'waiting')
      and l.queue = of_queue and l.state >= of_state and (l.state, l.id) <= (of_state, top)
    order by l.state desc, l.id desc limit most)
@@ -51,9 +46,9 @@ language sql stable as $$
      order by 1 desc limit most
    )) wanted
    cross join lateral (
-     select (leasehold.listed_live(l)).* from leasehold.live_jobs l where l.id = wanted
+     select * from live l where l.id = wanted
      union all
-     select (leasehold.listed_outcome(o)).* from leasehold.outcomes o where o.job_id = wanted
+     select * from finished o where o.job_id = wanted
      limit 1
    ) job
    where source in ('running', 'ready', 'finished_lately', 'children', 'dependencies', 'dependants'))

@@ -6,6 +6,7 @@ import type { Presence } from '../engine/presence.ts';
 export class CallerPresence implements Presence {
   readonly #response: ServerResponse;
   readonly #grant: Grant;
+  #listener: (() => void) | undefined;
 
   constructor(response: ServerResponse, grant: Grant) {
     this.#response = response;
@@ -18,8 +19,11 @@ export class CallerPresence implements Presence {
   }
 
   onGone(listener: () => void): void {
-    this.#response.once('close', () => {
-      if (!this.#response.headersSent) listener();
-    });
+    if (this.#listener === undefined) {
+      this.#response.once('close', () => {
+        if (!this.#response.headersSent) this.#listener?.();
+      });
+    }
+    this.#listener = listener;
   }
 }

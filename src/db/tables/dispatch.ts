@@ -11,7 +11,7 @@ export const news = leasehold.table(
   {
     xid: xid8('xid').notNull().default(sql`pg_current_xact_id()`),
     queue: name('queue').notNull(),
-    kind: text('kind').$type<'arrivals' | 'unblocked' | 'weights' | 'settings'>().notNull(),
+    kind: text('kind').$type<'arrivals' | 'unblocked' | 'settings'>().notNull(),
     items: json('items'),
   },
   (t) => [index('news_by_xid').on(t.xid)],
@@ -24,8 +24,6 @@ export const service = leasehold.table(
     only: boolean('only_row').primaryKey().default(true),
     /** When an instance last looked for expired leases. A gap means that workers could not reach us. */
     seenAt: time('seen_at'),
-    /** News from before this transaction is gone: an instance that had not read that far starts afresh. */
-    newsFrom: xid8('news_from').notNull().default(sql`'0'`),
     /** As the last instance to start was configured. For `leasehold.enqueue`. */
     maxPayloadBytes: integer('max_payload_bytes').notNull().default(1_048_576),
   },

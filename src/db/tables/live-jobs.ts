@@ -64,15 +64,15 @@ export const liveJobs = leasehold.table(
   },
   (t) => [
     index('live_jobs_ready').on(t.queue, t.group, t.priority, t.position).where(sql`state = 'ready'`),
-    index('live_jobs_due').on(t.runAt).where(sql`state = 'scheduled'`),
+    index('live_jobs_due').on(t.runAt, t.position).where(sql`state = 'scheduled'`),
     index('live_jobs_expiring').on(t.leaseExpiresAt).where(sql`lease_expires_at is not null`),
     index('live_jobs_not_ready').on(t.queue, t.state, t.id).where(sql`state in ('scheduled', 'waiting')`),
     index('live_jobs_not_ready_by_group')
       .on(t.queue, t.group, t.state)
       .where(sql`state in ('scheduled', 'waiting') and group_name <> ''`),
     index('live_jobs_by_claim').on(t.claimKey).where(sql`claim_key is not null`),
-    index('live_jobs_queue_slots').on(t.queue, t.slot).where(sql`slot is not null`),
-    // Group first, so that a count for the whole queue cannot be planned on it.
+    // The two predicates differ, so that neither count can be planned on the other's index.
+    index('live_jobs_queue_slots').on(t.queue, t.slot).where(sql`slot > 0`),
     index('live_jobs_group_slots')
       .on(t.group, t.queue, t.slot)
       .where(sql`slot is not null and group_name <> ''`),

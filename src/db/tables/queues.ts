@@ -18,6 +18,8 @@ export const queues = leasehold.table('queues', {
   groupConcurrency: integer('group_concurrency'),
   groupRateLimit: jsonb('group_rate_limit'),
   groupOrdered: boolean('group_ordered').notNull().default(false),
+  /** `groupOrdered` as the jobs' lines reflect it. The two differ only while the setting is changed. */
+  linedUp: boolean('lined_up').notNull().default(false),
   groupBackoff: jsonb('group_backoff'),
   maxPassOverSeconds: doublePrecision('max_pass_over_seconds'),
   defaults: jsonb('defaults'),
@@ -50,6 +52,9 @@ export const groups = leasehold.table(
   },
   (t) => [
     primaryKey({ columns: [t.queue, t.name] }),
+    index('groups_with_limits')
+      .on(t.queue)
+      .where(sql`concurrency is not null or rate_limit is not null or backoff is not null`),
     index('groups_with_weight').on(t.queue).where(sql`weight is not null`),
     index('groups_blocked').on(
       t.queue,

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import { int8, leasehold } from './schema.ts';
+import { int8, leasehold, xid8 } from './schema.ts';
 
 export const dependencies = leasehold.table(
   'dependencies',
@@ -30,10 +30,15 @@ export const splits = leasehold.table('splits', {
 });
 
 /** What a write left for the settler to do about a job's relatives. */
-export const followUps = leasehold.table('follow_ups', {
-  id: int8('id').primaryKey().default(sql`nextval('leasehold.numbers')`),
-  jobId: int8('job_id').notNull(),
-  /** The relative at which a step that was too large for one go resumes. */
-  after: int8('after').notNull().default(sql`0`),
-  step: text('step').notNull(),
-});
+export const followUps = leasehold.table(
+  'follow_ups',
+  {
+    xid: xid8('xid').notNull().default(sql`pg_current_xact_id()`),
+    id: int8('id').notNull().default(sql`nextval('leasehold.numbers')`),
+    jobId: int8('job_id').notNull(),
+    /** The relative at which a step that was too large for one go resumes. */
+    after: int8('after').notNull().default(sql`0`),
+    step: text('step').notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.xid, t.id] })],
+);

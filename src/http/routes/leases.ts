@@ -21,7 +21,7 @@ interface LeaseCall<Item> {
   readonly description: string;
   readonly single: { readonly body: TSchema; readonly response: TSchema };
   readonly batch: { readonly body: TSchema; readonly response: TSchema };
-  run(engine: Engine, caller: Caller, items: Item[]): Promise<Result[]>;
+  run(engine: Engine, caller: Caller, items: Item[], path?: string): Promise<Result[]>;
 }
 
 /** Each call comes singly and in a batch. The engine knows only batches. */
@@ -52,7 +52,7 @@ function routesFor<Item>({ verb, summary, description, single, batch, run }: Lea
       summary: `${summary}, in a batch`,
       async handle({ engine, caller, body }) {
         const { jobs } = body as { jobs: Item[] };
-        return { results: jobs.length === 0 ? [] : await run(engine, caller, jobs) };
+        return { results: jobs.length === 0 ? [] : await run(engine, caller, jobs, 'jobs') };
       },
     }),
   ];

@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import type { ClaimedJob, ClaimRequest } from '../../contract/index.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { type Load, roomOf } from '../../policy/admission.ts';
+import type { Caller } from '../access.ts';
+import type { Presence } from '../presence.ts';
+
+/** A claim on its way through its queues, and what it has got so far. */
+export interface Ask {
+  readonly request: ClaimRequest;
+  readonly presence: Presence;
+  /** It must see everything committed before this mark of the news. */
+  readonly mark: number;
+  readonly claimKey: string | null;
+  /** Only for a claim that minds costs. */
+  readonly load: Load | undefined;
+  readonly jobs: ClaimedJob[];
+  /** How many more jobs it takes. */
+  want: number;
+  bytes: number;
+  /** It passed over a job that another transaction had locked. */
+  contended: boolean;
+  /** It is being left to drain for a costly job, and gets no other. */
+  draining: boolean;
+}
+
+export function newAsk(caller: Caller, request: ClaimRequest, presence: Presence, mark: number): Ask {
+  const { capacity, maxCost, inUse = 0, claimId } = request;
+  const mindsCosts = capacity !== undefined || maxCost !== undefined;
+  return {
+    request,
+    presence,
+    mark,
+    claimKey: claimId === undefined ? null : claimKeyOf(caller, claimId),
+    load: mindsCosts
+      ? { capacity: capacity ?? Number.POSITIVE_INFINITY, maxCost: maxCost ?? LIMITS.cost, used: inUse }
+      : undefined,
+    jobs: [],
+    want: request.maxJobs ?? 1,
+    bytes: 0,
+    contended: false,
+    draining: false,
+  };
+}
+
+export function wantsMore(ask: Ask): boolean {
+  if (ask.want === 0 || ask.draining || ask.presence.gone) return false;
+  return ask.load === undefined || roomOf(ask.load) > 0;
+}
+
+export function demandOf(asks: readonly Ask[]): number {
+  return asks.reduce((total, ask) => total + ask.want, 0);
+}
+
+/** As the 32 hex digits of a uuid. */
+function claimKeyOf({ keyId }: Caller, claimId: string): string {
+  return createHash('sha256').update(`${keyId}\n${claimId}`).digest('hex').slice(0, 32);
+}

@@ -1,0 +1,95 @@
+import { addLaps, lapOf, type Share } from '../../policy/turns.ts';
+import type { Lane, Lanes } from './lanes.ts';
+
+export type Step = Share<Lane>;
+
+/** Lanes to take jobs from, in order, until `total` are taken. */
+export interface Plan {
+  readonly steps: readonly Step[];
+  readonly total: number;
+  /** Some step covers several turns, so that taking only the plan's beginning would be unfair. */
+  readonly whole: boolean;
+  /** How many leading steps have different groups. A group's limits are checked once a statement. */
+  readonly distinct: number;
+}
+
+export interface PlanOptions {
+  readonly total: number;
+  /** Steps beyond those that would do if every lane had its share. */
+  readonly spare: number;
+  weightOf(group: string): number;
+  eligible(lane: Lane): boolean;
+}
+
+export function makePlan(lanes: Lanes, { total, spare, weightOf, eligible }: PlanOptions): Plan {
+  const steps: Step[] = [];
+  let whole = false;
+  let spareLeft = spare;
+
+  for (const { ring } of lanes.levels) {
+    const isTop = steps.length === 0;
+    const shares: Step[] = [];
+    let covered = isTop ? 0 : total;
+    let cutShort = false;
+    for (const share of ring.lap(weightOf)) {
+      if (!eligible(share.seat)) continue;
+      cutShort = covered >= total && spareLeft-- <= 0;
+      if (cutShort) break;
+      shares.push(share);
+      covered += share.want;
+    }
+    for (const share of shares) steps.push(share);
+
+    const alone = shares.length === 1 && !cutShort;
+    if (alone) (shares[0] as Step).want = total;
+    else if (isTop && shares.length > 1 && covered < total) {
+      addLaps(shares, total);
+      whole = true;
+    }
+    // A lower priority may follow only a level that is sure to be empty by then.
+    if (cutShort || shares.length > 1) break;
+  }
+  return { steps, total, whole, distinct: countDistinct(steps) };
+}
+
+function countDistinct(steps: readonly Step[]): number {
+  if (steps[0]?.seat.priority === steps.at(-1)?.seat.priority) return steps.length;
+  const groups = new Set<string>();
+  for (const [index, { seat }] of steps.entries()) {
+    if (groups.has(seat.group)) return index;
+    if (seat.group !== '') groups.add(seat.group);
+  }
+  return steps.length;
+}
+
+/** The `job`-th job, from 0, of a plan's step. */
+export interface Place {
+  readonly step: Step;
+  readonly job: number;
+}
+
+/** Sorts jobs that are in the order of their steps into the order of their turns. */
+export function inTurnOrder<Item extends Place>(items: Item[]): Item[] {
+  return items.sort(
+    (a, b) => b.step.seat.priority - a.step.seat.priority || lapOf(a.step, a.job) - lapOf(b.step, b.job),
+  );
+}
+
+/** Moves each level's turn on past these jobs, which are in turn order. */
+export function passTurns(lanes: Lanes, served: readonly Place[]): void {
+  for (const [index, { step, job }] of served.entries()) {
+    const { priority } = step.seat;
+    if (served[index + 1]?.step.seat.priority !== priority) lanes.ringAt(priority).served(step, job);
+  }
+}
+
+/** The arguments that describe a plan's steps to SQL. */
+export function stepArguments({ steps, distinct }: Plan): unknown[] {
+  return [
+    steps.map((step) => step.seat.priority),
+    steps.map((step) => step.seat.group),
+    steps.map((step) => String(step.seat.floor)),
+    steps.map((step) => step.want),
+    distinct,
+  ];
+}

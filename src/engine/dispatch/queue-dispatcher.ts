@@ -1,0 +1,145 @@
+import type { Core } from '../engine.ts';
+import { type Ask, wantsMore } from './ask.ts';
+import { fillByCost } from './fill-by-cost.ts';
+import { fillInTurn, newRounds } from './fill-in-turn.ts';
+import type { NewsReader } from './news.ts';
+import { QueueView } from './view.ts';
+import { WaitingList } from './waiting-list.ts';
+
+const JOBS_PER_BATCH = 2000;
+const FIRST_RECHECK_MS = 5;
+export const POLL_MS = 500;
+
+interface Entry {
+  readonly ask: Ask;
+  resolve(version: number): void;
+  reject(error: unknown): void;
+}
+
+/** Serves one queue's claims on this instance, a batch at a time, and wakes those that wait for it. */
+export class QueueDispatcher {
+  readonly view: QueueView;
+  readonly waiting = new WaitingList();
+  usedAt = performance.now();
+  readonly #core: Core;
+  readonly #news: NewsReader;
+  readonly #entries: Entry[] = [];
+  #busy = false;
+  #timer: NodeJS.Timeout | undefined;
+  /** Set while a job was seen but could not be had, for a reason that ends without news. */
+  #recheckMs: number | undefined;
+  #recheckAt = Number.POSITIVE_INFINITY;
+
+  constructor(core: Core, news: NewsReader, queue: string) {
+    this.#core = core;
+    this.#news = news;
+    this.view = new QueueView(queue);
+  }
+
+  get isIdle(): boolean {
+    return !this.#busy && this.waiting.size === 0;
+  }
+
+  /** Adds to the ask's jobs. Gives the version of the view in which it found no more. */
+  take(ask: Ask): Promise<number> {
+    return new Promise((resolve, reject) => {
+      this.#entries.push({ ask, resolve, reject });
+      if (this.#busy) return;
+      this.#busy = true;
+      setImmediate(() => void this.#serveAll());
+    });
+  }
+
+  /** Wakes as many waiting claims as there seem to be jobs for. */
+  offer(): void {
+    if (this.#busy) return;
+    const { view } = this;
+    view.update(this.#news.now);
+    if (this.waiting.size === 0) {
+      view.expected = 0;
+      return;
+    }
+    if (performance.now() >= this.#recheckAt) {
+      this.#recheckAt = Number.POSITIVE_INFINITY;
+      view.version++;
+    }
+    if (view.mayHaveJobs) this.waiting.wake(view.version, Math.max(1, view.expected));
+    view.expected = 0;
+    this.#setTimer();
+  }
+
+  /** For what is due before the next poll. */
+  #setTimer(): void {
+    clearTimeout(this.#timer);
+    const delay = Math.min(this.view.nextDeadline - this.#news.now, this.#recheckAt - performance.now());
+    if (delay >= POLL_MS) return;
+    const look = (): void => this.offer();
+    this.#timer = setTimeout(() => this.#news.catchUp().then(look, () => {}), Math.ceil(delay)).unref();
+  }
+
+  async #serveAll(): Promise<void> {
+    while (this.#entries.length > 0) {
+      const batch = new Set(this.#takeBatch());
+      try {
+        await this.#serve(batch);
+      } catch (error) {
+        for (const entry of batch) entry.reject(error);
+      }
+    }
+    this.#busy = false;
+    this.usedAt = performance.now();
+    this.offer();
+  }
+
+  /** The oldest entries of one kind: those that mind costs, or those that do not. */
+  #takeBatch(): Entry[] {
+    const entries = this.#entries.splice(0);
+    const kind = entries[0]?.ask.load === undefined;
+    let jobs = 0;
+    return entries.filter((entry) => {
+      const fits = (entry.ask.load === undefined) === kind && jobs + entry.ask.want <= JOBS_PER_BATCH;
+      if (fits) jobs += entry.ask.want;
+      else this.#entries.push(entry);
+      return fits;
+    });
+  }
+
+  /** Resolves each entry, and takes it out of the batch, as soon as its ask is full. */
+  async #serve(batch: Set<Entry>): Promise<void> {
+    const { view } = this;
+    const asked = [...batch].map((entry) => entry.ask);
+    if (!asked.every((ask) => this.#news.hasHeard(ask.mark))) await this.#news.catchUp();
+    const fill = asked[0]?.load === undefined ? fillInTurn : fillByCost;
+    const rounds = newRounds();
+    view.update(this.#news.now);
+    const { version } = view;
+
+    for (let more = true; more && batch.size > 0; ) {
+      if (view.isStale) await view.load(this.#core.db);
+      for (const entry of batch) if (!wantsMore(entry.ask) && batch.delete(entry)) entry.resolve(version);
+      const asks = [...batch].map((entry) => entry.ask);
+      more = asks.length > 0 && view.mayHaveJobs && (await fill(this.#core, view, asks, rounds));
+      view.update(this.#news.now);
+    }
+
+    // When every ask was filled there may be many more jobs, so the next waking is twice as large.
+    view.expected = batch.size === 0 ? 2 * asked.reduce((jobs, ask) => jobs + ask.jobs.length, 0) : 0;
+    for (const entry of batch) {
+      entry.ask.contended ||= rounds.contended;
+      entry.resolve(version);
+    }
+    this.#planRecheck(
+      rounds.contended,
+      asked.some((ask) => ask.draining),
+    );
+  }
+
+  /** Neither a rolled-back lock nor a lapsed reservation makes news. */
+  #planRecheck(contended: boolean, draining: boolean): void {
+    this.#recheckMs = contended
+      ? Math.min(POLL_MS, 2 * (this.#recheckMs ?? FIRST_RECHECK_MS / 2))
+      : undefined;
+    const delay = this.#recheckMs ?? (draining ? POLL_MS : Number.POSITIVE_INFINITY);
+    this.#recheckAt = Math.min(this.#recheckAt, performance.now() + delay);
+  }
+}

@@ -1,0 +1,27 @@
+-- The live leases of earlier claims. They are marked, so that they stay although the first caller hung up.
+create or replace function leasehold.repeat_claims(p_keys uuid[])
+returns table (
+  "claimKey" text, id bigint, queue text, type text, payload text, "group" text, cost float8, attempt integer,
+  "maxAttempts" integer, checkpoint text, metadata text, "leaseToken" uuid, "leaseExpiresAt" timestamptz,
+  "leaseSeconds" float8, "timeoutAt" timestamptz
+) language plpgsql volatile
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s'
+as $$
+#variable_conflict use_column
+declare
+  v_ids bigint[] := array(select id from leasehold.live_jobs where claim_key = any(p_keys));
+begin
+  if cardinality(v_ids) = 0 then return; end if;
+  return query
+  with repeated as (
+    update leasehold.live_jobs set claim_repeated = true
+    where id = any(v_ids) and array_position(p_keys, claim_key) > 0 returning *
+  )
+  select replace(l.claim_key::text, '-', ''), l.id, l.queue::text collate "default", l.type, j.payload,
+    nullif(l.group_name, '')::text collate "default", l.cost::float8, l.attempt, l.max_attempts,
+    (select p.checkpoint from leasehold.progress p where p.job_id = l.id), j.metadata,
+    l.lease_token, l.lease_expires_at, l.lease_seconds, l.started_at + make_interval(secs => l.timeout_seconds)
+  from repeated l cross join lateral (select payload, metadata from leasehold.jobs where id = l.id offset 0) j
+  order by l.started_at, l.priority desc, abs(l.position);
+end $$;

@@ -1,0 +1,36 @@
+import { Problem } from '../../contract/problem.ts';
+import type { Caller } from '../access.ts';
+import type { Engine } from '../engine.ts';
+import { isJobId } from '../ids.ts';
+import { persist, unknownJob } from '../refusals.ts';
+
+const CANCEL = { label: 'cancel', text: "select * from leasehold.cancel_jobs($1, 'cancel', $2)" };
+
+interface Cancelled {
+  readonly state: string;
+  /** The call changed nothing. */
+  readonly again: boolean;
+}
+
+export async function cancelJob(engine: Engine, caller: Caller, id: string): Promise<void> {
+  const [job] = isJobId(id) ? await cancel(engine, [id], caller.reach) : [];
+  if (job === undefined) throw unknownJob(id);
+  if (job.state === 'completed' || job.state === 'failed') {
+    throw new Problem('invalid_state', `Job ${id} has already ${job.state}, so it cannot be cancelled.`);
+  }
+}
+
+export async function cancelJobs(
+  engine: Engine,
+  ids: readonly string[],
+): Promise<{ count: number; skipped: number }> {
+  const count = (await cancel(engine, ids, null)).filter((job) => !job.again).length;
+  return { count, skipped: ids.length - count };
+}
+
+async function cancel(engine: Engine, ids: readonly string[], reach: string | null): Promise<Cancelled[]> {
+  const jobs = await persist(() => engine.db.query<Cancelled>(CANCEL, [ids, reach]));
+  engine.changes.announce();
+  await engine.settler.nudge();
+  return jobs;
+}

@@ -1,0 +1,33 @@
+-- The answer that an accepted `complete` got, for a repeat of it, with the job's present state.
+create or replace function leasehold.earlier_completion(p_id bigint, p_token uuid, p_reach text)
+returns table (state text, children json)
+language sql stable as $$
+  select coalesce(o.state, 'waiting'), s.answer
+  from leasehold.jobs j
+  left join lateral (select * from leasehold.outcomes where job_id = p_id offset 0) o on true
+  left join lateral (select * from leasehold.splits where job_id = p_id offset 0) s on true
+  where j.id = p_id and (p_reach is null or j.queue ~ p_reach)
+    and p_token = case when o.ending = 'complete' then o.lease_token else s.lease_token end
+$$;
+
+-- Completions without children. A repeat has no `seconds`, and a refused call has no row.
+create or replace function leasehold.complete_jobs(p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[])
+returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)
+language plpgsql volatile
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s'
+as $$
+declare
+  done record := leasehold.finish_jobs(p_ids, 'completed', 'complete', leasehold.now(), p_results, p_tokens, p_reaches);
+begin
+  return query
+  select job.id, 'completed', job.queue, job.seconds, done.related, null::json
+  from unnest(done.ids, done.queues, done.seconds) as job (id, queue, seconds);
+  if cardinality(done.ids) = cardinality(p_ids) then return; end if;
+
+  return query
+  select item.id, earlier.state, null::text, null::float8, false, earlier.children
+  from unnest(p_ids, p_tokens, p_reaches) as item (id, token, reach)
+  cross join lateral (select * from leasehold.earlier_completion(item.id, item.token, item.reach) offset 0) earlier
+  where item.id not in (select unnest(done.ids));
+end $$;

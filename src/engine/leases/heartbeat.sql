@@ -1,0 +1,39 @@
+create or replace function leasehold.heartbeat_jobs(
+  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_seconds float8[], p_progress text[], p_checkpoints text[]
+) returns table (id bigint, lease_expires_at timestamptz, cancel_requested boolean)
+language plpgsql volatile
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s'
+as $$
+#variable_conflict use_column
+declare
+  v_at timestamptz := leasehold.now();
+  v_held bigint[] := array_fill(null::bigint, array[cardinality(p_ids)]);
+  n integer;
+begin
+  for id, lease_expires_at, cancel_requested, n in
+    update leasehold.live_jobs l set (lease_expires_at, checkpoint_bytes) = (
+      select
+        -- Past its timeout, a lease is neither extended nor robbed of its grace.
+        case when item.timeout_at <= v_at then l.lease_expires_at
+          else least(item.timeout_at, v_at + make_interval(secs => coalesce(p_seconds[item.n], l.lease_seconds)))
+        end,
+        coalesce(octet_length(p_checkpoints[item.n]), l.checkpoint_bytes)
+      from (
+        select width_bucket(l.id, (select p_ids)) as n,
+          l.started_at + make_interval(secs => l.timeout_seconds) as timeout_at
+      ) item
+    )
+    where l.id = any(p_ids) and leasehold.holds_lease(
+      l.state, l.lease_token, l.queue,
+      p_tokens[width_bucket(l.id, (select p_ids))], p_reaches[width_bucket(l.id, (select p_ids))]
+    )
+    returning l.id, l.lease_expires_at, l.cancel_requested, width_bucket(l.id, (select p_ids))
+  loop
+    v_held[n] := id;
+    return next;
+  end loop;
+  if p_progress is not null or p_checkpoints is not null then
+    perform leasehold.save_progress(v_held, p_progress, p_checkpoints);
+  end if;
+end $$;

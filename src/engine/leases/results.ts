@@ -1,0 +1,51 @@
+import type { FailResult } from '../../contract/index.ts';
+import type { ProblemCode } from '../../contract/problem.ts';
+import type { Queryable } from '../../db/database.ts';
+import type { Caller } from '../access.ts';
+import { isJobId } from '../ids.ts';
+import { unknownJob } from '../refusals.ts';
+import type { Ended, Lease } from './batches.ts';
+
+const KNOWN = {
+  label: 'known_jobs',
+  text: 'select id from leasehold.jobs where id = any($1::bigint[]) and ($2::text is null or queue ~ $2)',
+};
+
+export interface Refusal {
+  readonly id: string;
+  readonly ok: false;
+  readonly code: ProblemCode;
+  readonly detail: string;
+}
+
+/** The results of a batch of lease calls. An item without a row has lost its lease, or names no job. */
+export async function resultsOf<Row, Accepted>(
+  db: Queryable,
+  caller: Caller,
+  items: readonly Lease[],
+  rows: readonly (Row | undefined)[],
+  accept: (row: Row) => Accepted,
+): Promise<(Accepted | Refusal)[]> {
+  if (!rows.includes(undefined)) return (rows as Row[]).map(accept);
+
+  const refused = items
+    .filter(({ id }, index) => rows[index] === undefined && isJobId(id))
+    .map(({ id }) => id);
+  const known = new Set((await db.query<{ id: string }>(KNOWN, [refused, caller.reach])).map(({ id }) => id));
+  return items.map(({ id }, index) => {
+    const row = rows[index];
+    if (row !== undefined) return accept(row);
+    if (!known.has(id)) return { id, ok: false, code: 'not_found', detail: unknownJob(id).message };
+    const detail = `This leaseToken does not hold job ${id}: its attempt has ended. Stop working on the job.`;
+    return { id, ok: false, code: 'lease_lost', detail };
+  });
+}
+
+/** A row for a failed or released attempt. */
+export interface HandedBack extends Ended {
+  readonly run_at: string | null;
+}
+
+export function acceptHandedBack({ id, state, run_at }: HandedBack): FailResult {
+  return { id, ok: true, state, runAt: run_at };
+}

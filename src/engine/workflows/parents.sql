@@ -1,0 +1,97 @@
+-- Finishes those of these parents that have no unfinished child left.
+create or replace function leasehold.finish_parents(p_ids bigint[], p_at timestamptz)
+returns void language plpgsql volatile as $$
+declare
+  v_completed bigint[];
+  v_failed bigint[];
+  v_causes bigint[];
+begin
+  select array_agg(id) filter (where cause is null), array_agg(id) filter (where cause is not null),
+    array_agg(cause) filter (where cause is not null)
+  into v_completed, v_failed, v_causes
+  from (
+    select p.id, (
+      select o.job_id from leasehold.outcomes o where o.parent_id = p.id and o.state <> 'completed' limit 1
+    ) as cause
+    from leasehold.live_jobs p
+    where p.id = any(p_ids) and p.waiting_on = 'children'
+      -- From the youngest, which tend to finish last, so as not to walk over the dead entries of the rest.
+      and (
+        select c.id from leasehold.live_jobs c where c.parent_id between p.id and p.id
+        order by c.parent_id desc, c.id desc limit 1
+      ) is null
+    order by p.id for update
+  ) done;
+
+  if v_completed is not null then perform leasehold.finish_jobs(v_completed, 'completed', 'children', p_at); end if;
+  if v_failed is not null then
+    perform leasehold.blame_relatives(v_failed, v_causes, 'child_failed', 'Child', p_at);
+    perform leasehold.finish_jobs(v_failed, 'failed', 'children', p_at);
+  end if;
+end $$;
+
+create or replace function leasehold.cancel_children(p_id bigint, p_after bigint)
+returns void language plpgsql volatile as $$
+declare
+  v_ids bigint[];
+begin
+  -- The parent may have been retried since.
+  if exists (select from leasehold.live_jobs where id = p_id) then return; end if;
+  v_ids := array(
+    select id from leasehold.live_jobs where (parent_id, id) > (p_id, p_after) and parent_id <= p_id
+    order by parent_id, id limit 500
+  );
+  perform leasehold.cancel_jobs(v_ids, 'parent');
+  perform leasehold.resume_later(p_id, 'cancel_children', v_ids);
+end $$;
+
+-- For a retried parent, which cannot finish until this has gone through all its children.
+create or replace function leasehold.retry_children(p_id bigint, p_after bigint, p_at timestamptz)
+returns void language plpgsql volatile as $$
+declare
+  v_ids bigint[];
+begin
+  perform from leasehold.live_jobs where id = p_id and waiting_on = 'retries' for update;
+  if not found then return; end if;
+  v_ids := array(
+    select id from leasehold.jobs where (parent_id, id) > (p_id, p_after) and parent_id <= p_id
+    order by parent_id, id limit 500
+  );
+
+  update leasehold.live_jobs set cancel_requested = false where id = any(v_ids) and cancel_requested;
+  perform leasehold.revive_jobs(v_ids, 'parent', p_at);
+  if leasehold.resume_later(p_id, 'retry_children', v_ids) then return; end if;
+
+  update leasehold.live_jobs set waiting_on = 'children' where id = p_id;
+  insert into leasehold.follow_ups (job_id, step) values (p_id, 'finish_parent');
+end $$;
+
+-- For the parents of retried children. A cancelled parent was not brought down by its child, and stays.
+create or replace function leasehold.revive_parents(p_ids bigint[], p_at timestamptz)
+returns void language plpgsql volatile as $$
+begin
+  perform leasehold.revive_jobs(
+    array(select job_id from leasehold.outcomes where job_id = any(p_ids) and ending = 'children'), 'child', p_at
+  );
+end $$;
+
+-- A failed ancestor that a retry of this job would revive, but whose unique key has gone to another job.
+create or replace function leasehold.displaced_ancestor(p_id bigint) returns bigint
+language plpgsql stable as $$
+declare
+  job record;
+  v_id bigint := (select parent_id from leasehold.outcomes where job_id = p_id);
+begin
+  while v_id is not null loop
+    select j.queue, j.unique_key, j.unique_until, j.parent_id into job from leasehold.jobs j
+    where j.id = v_id and (select o.state from leasehold.outcomes o where o.job_id = v_id) = 'failed';
+    exit when not found;
+    if job.unique_until is distinct from 'started'
+      and exists (select from leasehold.unique_keys k where k.queue = job.queue and k.key = job.unique_key)
+    then
+      return v_id;
+    end if;
+    v_id := job.parent_id;
+  end loop;
+  return null;
+end $$;

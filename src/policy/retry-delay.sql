@@ -1,0 +1,16 @@
+-- The n-th wait of a strategy. The exponent is capped, far beyond any ceiling, so that it cannot overflow.
+create or replace function leasehold.nth_wait(strategy text, base float8, n integer) returns float8
+language sql immutable as $$
+  select base * case strategy when 'fixed' then 1 when 'linear' then n else power(2::float8, least(n - 1, 100)) end
+$$;
+
+-- Seconds to wait after a failed attempt. `chance` is a random number from 0 to 1.
+create or replace function leasehold.retry_delay(policy jsonb, attempt integer, chance float8) returns float8
+language sql immutable as $$
+  select least(
+    coalesce((policy->>'maxSeconds')::float8, 3600),
+    leasehold.nth_wait(
+      coalesce(policy->>'strategy', 'exponential'), coalesce((policy->>'baseSeconds')::float8, 2), attempt
+    ) * (1 + coalesce((policy->>'jitter')::float8, 0.2) * (2 * chance - 1))
+  )
+$$;

@@ -12,6 +12,7 @@ import { completeBatches } from './leases/complete.ts';
 import { failBatches } from './leases/fail.ts';
 import { heartbeatBatches } from './leases/heartbeat.ts';
 import { releaseBatches } from './leases/release.ts';
+import type { ReadyFloors } from './queues/get.ts';
 import { WorkerRegister } from './workers/register.ts';
 import { Settler } from './workflows/settler.ts';
 import { splitBatches } from './workflows/split.ts';
@@ -30,6 +31,7 @@ export interface Engine extends Core {
   readonly batches: ReturnType<typeof batchesOn>;
   readonly dispatcher: Dispatcher;
   readonly finishes: Finishes;
+  readonly readyFloors: ReadyFloors;
   readonly workers: WorkerRegister;
 }
 
@@ -48,6 +50,7 @@ export function createEngine({ db, log, notifications, maxWaitingClaims }: Engin
     batches: batchesOn(core),
     dispatcher: new Dispatcher(core, maxWaitingClaims),
     finishes: new Finishes(db, changes),
+    readyFloors: new Map(),
     workers: new WorkerRegister(db),
   };
 }

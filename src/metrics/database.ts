@@ -1,6 +1,6 @@
 import { Gauge, Registry } from 'prom-client';
 import { JOB_STATES, type Queue } from '../contract/index.ts';
-import type { Database } from '../db/database.ts';
+import type { Engine } from '../engine/engine.ts';
 import {
   type OldestSnapshot,
   oldestSnapshot,
@@ -12,26 +12,27 @@ import { type Backlog, collectionBacklog } from '../engine/retention/collector.t
 
 /** What is true of the whole service, so that every instance reports the same. None of it counts jobs. */
 export interface Reading {
-  readonly queues: Queue[];
-  readonly backlog: Backlog[];
-  readonly tables: TableFigures[];
-  readonly snapshot: OldestSnapshot;
+  snapshot?: OldestSnapshot;
+  tables?: TableFigures[];
+  queues?: Queue[];
+  backlog?: Backlog[];
 }
 
-/** One statement at a time: a scrape should not take the pool from the claims. */
-export async function readDatabase(db: Database): Promise<Reading> {
-  return {
-    queues: await readQueues(db, {}),
-    backlog: await collectionBacklog(db),
-    tables: await tableFigures(db),
-    snapshot: await oldestSnapshot(db),
-  };
+/**
+ * One statement at a time, so as not to take the pool from the claims. What explains a slow database comes
+ * first, for a scrape that cannot wait for the rest.
+ */
+export async function readDatabase(engine: Engine, into: Reading): Promise<void> {
+  into.snapshot = await oldestSnapshot(engine.db);
+  into.tables = await tableFigures(engine.db);
+  into.queues = await readQueues(engine, {});
+  into.backlog = await collectionBacklog(engine.db);
 }
 
 type Sample = [labels: Record<string, string>, value: number];
 
 /** Made afresh for each scrape, so that a deleted queue or an unreachable database leaves no stale series. */
-export function gaugesOf(reading: Reading | null): Registry {
+export function gaugesOf({ snapshot, tables = [], queues = [], backlog }: Reading): Registry {
   const registry = new Registry();
   const gauge = (name: string, help: string, samples: Sample[]) => {
     if (!samples[0]) return;
@@ -39,15 +40,15 @@ export function gaugesOf(reading: Reading | null): Registry {
     const metric = new Gauge({ name: `leasehold_${name}`, help, labelNames, registers: [registry] });
     for (const [labels, value] of samples) metric.set(labels, value);
   };
-  gauge('database_up', '1 if the database answered this scrape.', [[{}, reading ? 1 : 0]]);
-  if (!reading) return registry;
+  gauge('database_up', '1 if the database answered this scrape.', [[{}, snapshot ? 1 : 0]]);
+  if (!snapshot) return registry;
 
-  const { queues, backlog, tables, snapshot } = reading;
   const byQueue = (read: (queue: Queue) => number) => queues.map((q): Sample => [{ queue: q.name }, read(q)]);
   const byTable = (field: Exclude<keyof TableFigures, 'name'>) =>
     tables.map((table): Sample => [{ table: table.name }, table[field] ?? 0]);
   const lags = new Map<string, number>();
-  for (const { queue, lagSeconds } of backlog) lags.set(queue, Math.max(lags.get(queue) ?? 0, lagSeconds));
+  for (const { queue, lagSeconds } of backlog ?? [])
+    lags.set(queue, Math.max(lags.get(queue) ?? 0, lagSeconds));
 
   gauge(
     'jobs',
@@ -74,7 +75,7 @@ export function gaugesOf(reading: Reading | null): Registry {
   gauge(
     'collection_lag_seconds',
     'By how long a finished job has outstayed its retention.',
-    byQueue((q) => lags.get(q.name) ?? 0),
+    backlog ? byQueue((q) => lags.get(q.name) ?? 0) : [],
   );
   gauge('live_rows', "PostgreSQL's estimate of the rows in a table.", byTable('liveRows'));
   gauge('dead_rows', 'Rows that wait for vacuum.', byTable('deadRows'));

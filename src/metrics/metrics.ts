@@ -19,33 +19,38 @@ export function createMetrics(engine: Engine): Metrics {
   timeStatements(registry, engine);
   watchInstance(registry, engine);
 
-  let reading: Promise<Reading | null> | undefined;
-  /** Scrapes that overlap share one reading. */
-  function read(): Promise<Reading | null> {
-    reading ??= readDatabase(engine.db)
-      .catch((error: unknown) => {
-        if (error instanceof DatabaseError && error.unavailable) return null;
-        throw error;
-      })
-      .finally(() => {
-        reading = undefined;
-      });
+  let underWay: { reading: Reading; done: Promise<void> } | undefined;
+  /** Scrapes that overlap share one reading. It is as complete as the database allowed in time. */
+  async function read(): Promise<Reading> {
+    if (!underWay) {
+      const reading: Reading = {};
+      const done = readDatabase(engine, reading)
+        .catch((error: unknown) => {
+          if (!(error instanceof DatabaseError && error.unavailable)) throw error;
+        })
+        .finally(() => {
+          underWay = undefined;
+        });
+      underWay = { reading, done };
+    }
+    const { reading, done } = underWay;
+    await withinPatience(done);
     return reading;
   }
 
   return {
     observeRequest: timeRequests(registry),
     async render() {
-      const found = await withinPatience(read());
-      if (found) keepQueues(new Set(found.queues.map(({ name }) => name)));
-      return Registry.merge([gaugesOf(found), registry, processMetrics()]).metrics();
+      const reading = await read();
+      if (reading.queues) keepQueues(new Set(reading.queues.map(({ name }) => name)));
+      return Registry.merge([gaugesOf(reading), registry, processMetrics()]).metrics();
     },
   };
 }
 
-function withinPatience<Value>(work: Promise<Value>): Promise<Value | null> {
+function withinPatience(work: Promise<void>): Promise<void> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, PATIENCE_MS, null);
+    const timer = setTimeout(resolve, PATIENCE_MS);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -17,7 +17,8 @@ const WINDOW = 1000;
 
 describePostgres('reads on large tables', async () => {
   const { db, sql } = await createDatabase({ invariants: false });
-  const reads = (work) => measureReads(db, (transaction) => work({ db: transaction }));
+  const reads = (work) =>
+    measureReads(db, (transaction) => work({ db: transaction, readyFloors: new Map() }));
 
   beforeAll(async () => {
     await freezeStatistics(sql);

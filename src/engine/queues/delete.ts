@@ -42,7 +42,7 @@ export async function deleteQueue(engine: Engine, name: string, force: boolean):
     for (const state of JOB_STATES.filter((state) => force || isFinished(state))) {
       deletedJobs += await deleteJobsIn(engine, name, state, deadline);
     }
-    const [queue] = await readQueues(engine.db, { name });
+    const [queue] = await readQueues(engine, { name });
     const remainingJobs = queue ? totalOf(queue.counts) : 0;
     if (remainingJobs === 0 && (await forget(engine, name))) return { name, deletedJobs, remainingJobs };
     const stuck = remainingJobs > 0 && deletedJobs === deletedBefore;

@@ -5,7 +5,6 @@ import {
   type Queue,
   type QueueList,
 } from '../../contract/index.ts';
-import type { Queryable } from '../../db/database.ts';
 import type { Caller } from '../access.ts';
 import { withZeros } from '../counts/counts.ts';
 import type { Engine } from '../engine.ts';
@@ -29,9 +28,10 @@ const SUMMARIES = {
       ) as retention,
       case when q.held_until > leasehold.now() then q.held_until end as "heldUntil",
       s.counts,
+      s.floors,
       s.oldest_ready_seconds as "oldestReadySeconds",
       s.blocked_groups as "blockedGroups"
-    from leasehold.queue_summaries($1, $2, $3, $4) s, lateral (select (s.settings).*) q`,
+    from leasehold.queue_summaries($1, $2, $3, $4, $5) s, lateral (select (s.settings).*) q`,
 };
 
 interface Selection {
@@ -41,16 +41,25 @@ interface Selection {
   readonly most?: number;
 }
 
+/** Where to start looking for each lane's head, as `leasehold.oldest_ready` last gave it. */
+export type ReadyFloors = Map<string, object>;
+
 export async function readQueues(
-  db: Queryable,
+  { db, readyFloors }: Engine,
   { name, reach, after = '', most }: Selection,
 ): Promise<Queue[]> {
-  const rows = await db.query<Queue>(SUMMARIES, [name ?? null, reach ?? null, after, most ?? null]);
-  return rows.map((row) => ({ ...row, counts: withZeros(row.counts) }));
+  const known = name === undefined ? Object.fromEntries(readyFloors) : { [name]: readyFloors.get(name) };
+  const values = [name ?? null, reach ?? null, after, most ?? null, JSON.stringify(known)];
+  const rows = await db.query<Queue & { floors: object | null }>(SUMMARIES, values);
+  return rows.map(({ floors, ...queue }) => {
+    if (floors) readyFloors.set(queue.name, floors);
+    else readyFloors.delete(queue.name);
+    return { ...queue, counts: withZeros(queue.counts) };
+  });
 }
 
 export async function getQueue(engine: Engine, name: string): Promise<Queue> {
-  const [queue] = await readQueues(engine.db, { name });
+  const [queue] = await readQueues(engine, { name });
   if (!queue) throw noSuchQueue(name);
   return queue;
 }
@@ -58,7 +67,7 @@ export async function getQueue(engine: Engine, name: string): Promise<Queue> {
 export async function listQueues(engine: Engine, caller: Caller, query: PageQuery): Promise<QueueList> {
   const { limit = DEFAULT_PAGE_SIZE } = query;
   const selection = { reach: caller.reach, after: nameOfCursor(query.cursor), most: limit + 1 };
-  const { items, nextCursor } = pageByName(await readQueues(engine.db, selection), limit, ({ name }) => name);
+  const { items, nextCursor } = pageByName(await readQueues(engine, selection), limit, ({ name }) => name);
   return { queues: items, nextCursor };
 }
 

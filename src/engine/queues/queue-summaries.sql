@@ -1,7 +1,9 @@
 -- Queues in order of name, with their settings (null when there are none) and figures. A queue exists
 -- when it has settings or has had jobs.
-create or replace function leasehold.queue_summaries(only_queue text, reach text, after text, most int)
-returns table (name text, settings leasehold.queues, counts json, oldest_ready_seconds float8, blocked_groups int)
+create or replace function leasehold.queue_summaries(only_queue text, reach text, after text, most int, known_floors jsonb)
+returns table (
+  name text, settings leasehold.queues, counts json, oldest_ready_seconds float8, floors jsonb, blocked_groups int
+)
 language plpgsql stable
 set jit = off
 as $$
@@ -22,9 +24,12 @@ begin
     order by 1 limit most
   )
   select p.name, p.settings, p.counts,
-    case when p.has_ready then
-      extract(epoch from moment - least(leasehold.oldest_ready_at(p.name), moment))::float8
-    end,
+    case when p.has_ready then extract(epoch from moment - least(oldest.ready_at, moment))::float8 end,
+    oldest.floors,
     (select count(*)::int from leasehold.blocked_groups(p.name, moment, 100000))
-  from page p order by p.name;
+  from page p
+  left join lateral (
+    select * from leasehold.oldest_ready(p.name, known_floors -> p.name) where p.has_ready offset 0
+  ) oldest on true
+  order by p.name;
 end $$;

@@ -1,0 +1,61 @@
+export const SECRET = 'a tenant secret';
+
+/** Fills a queue named `foreign`, and knows how each route could be used to reach into it. */
+export async function foreignTo(admin) {
+  await admin.enqueueAll('foreign', [{ payload: SECRET, group: 'g' }]);
+  const [job] = await admin.claim('foreign', { workerId: 'foreign-worker', leaseSeconds: 3600 });
+  const schedule = { cron: '0 0 1 1 *', job: { queue: 'foreign', payload: SECRET } };
+  await admin.put('/v1/schedules/theirs', schedule);
+  const { id, leaseToken } = job;
+
+  await admin.enqueue('own');
+  const [own] = await admin.claim('own', { leaseSeconds: 3600 });
+  const withChild = { leaseToken: own.leaseToken, children: [{ queue: 'foreign' }] };
+
+  const special = {
+    'POST /v1/queues/:queue/jobs': [
+      { status: 403 },
+      { path: '/v1/queues/own/jobs', body: { dependsOn: [id] }, status: 400 },
+    ],
+    'POST /v1/jobs/bulk': [{ body: { jobs: [{ queue: 'own' }, { queue: 'foreign' }] }, status: 403 }],
+    'POST /v1/claim': [
+      { body: { queues: ['own', 'foreign'] }, status: 403 },
+      { body: { queues: ['own'], maxJobs: 0, complete: [{ id, leaseToken }] }, status: 200 },
+    ],
+    'POST /v1/jobs/:id/complete': [
+      { body: { leaseToken }, status: 404 },
+      { path: `/v1/jobs/${own.id}/complete`, body: withChild, status: 403 },
+    ],
+    'GET /v1/jobs': [
+      { status: 200 },
+      { path: '/v1/jobs?full=true&state=running', status: 200 },
+      { path: '/v1/jobs?queue=foreign', status: 403 },
+    ],
+    'PUT /v1/schedules/:name': [
+      { path: '/v1/schedules/new', body: schedule, status: 403 },
+      { body: { ...schedule, job: { queue: 'own' } }, status: 403 },
+    ],
+  };
+
+  /** A route that fits none of these fails its test until it is given a case. */
+  function usual({ method, path, body }) {
+    if (/^\/(metrics|v1\/(keys|diagnostics))/.test(path) || path.includes(':queue')) return { status: 403 };
+    if (path.startsWith('/v1/leases/')) return { body: { jobs: [{ id, leaseToken }] }, status: 200 };
+    if (body?.properties.leaseToken) return { body: { leaseToken }, status: 404 };
+    if (body?.properties.paused) return { body: { paused: true }, status: 404 };
+    if (/^\/v1\/(jobs\/:id|schedules\/:name)/.test(path)) return { status: 404 };
+    if (method === 'GET' && !path.includes(':')) return { status: 200 };
+    throw new Error(`Say how ${method} ${path} treats a foreign queue.`);
+  }
+
+  function attempts(route) {
+    const path = route.path.replace(':queue', 'foreign').replace(':id', id).replace(':name', 'theirs');
+    const query = route.query?.required?.includes('name') ? '?name=g' : '';
+    const cases = special[`${route.method} ${route.path}`] ?? [usual(route)];
+    return cases.map((attempt) => ({ path: path + query, ...attempt }));
+  }
+
+  const state = () =>
+    Promise.all([admin.get('/v1/jobs?queue=foreign&full=true'), admin.get('/v1/schedules')]);
+  return { job, attempts, state };
+}

@@ -3,6 +3,7 @@ import { firstTick } from '../../policy/ticks.ts';
 import { type Caller, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { isJobId } from '../ids.ts';
+import { foreignQueue } from '../refusals.ts';
 import { COLUMNS, databaseTime, type ScheduleRow, timeOrNull, toSchedule } from './row.ts';
 
 const LOCK = {
@@ -70,9 +71,7 @@ export async function putSchedule(
 }
 
 async function checkJob(engine: Engine, caller: Caller, job: QueuedJob): Promise<void> {
-  if (!reaches(caller, job.queue)) {
-    throw new Problem('forbidden', `job.queue: this key does not reach the queue "${job.queue}".`);
-  }
+  if (!reaches(caller, job.queue)) throw foreignQueue('job.queue', job.queue);
   for (const [field, reason] of Object.entries(ONCE_ONLY)) {
     if (job[field as keyof typeof ONCE_ONLY] === undefined) continue;
     throw new Problem('invalid_request', `job.${field} cannot be used in a schedule: ${reason}.`);

@@ -1,7 +1,9 @@
+import { Problem } from '../../contract/index.ts';
 import { DatabaseError, type Queryable } from '../../db/database.ts';
 import { passTick } from '../../policy/ticks.ts';
 import type { Engine } from '../engine.ts';
 import { addScheduledJob } from '../jobs/add-jobs.ts';
+import { isContention } from '../refusals.ts';
 import { COLUMNS, jobOf, type ScheduleRow, timeOrNull } from './row.ts';
 import { runsInTheWay } from './unfinished.ts';
 
@@ -9,8 +11,6 @@ const PER_PASS = 1000;
 const PER_TRANSACTION = 50;
 /** For a schedule whose timing cannot be read, so that it has no next tick to wait for. */
 const RETRY_MS = 60_000;
-/** A lock that was not granted in time, and a deadlock: the tick stays due. */
-const CONTENDED = new Set(['55P03', '40P01']);
 
 const DUE = {
   label: 'due_schedules',
@@ -73,7 +73,8 @@ async function tickApartIfNeeded(engine: Engine, names: string[]): Promise<numbe
   } catch (error) {
     if (error instanceof DatabaseError && error.unavailable) throw error;
     if (names.length === 1) {
-      if (error instanceof DatabaseError && CONTENDED.has(error.sqlState ?? '')) return 0;
+      // It only lost to another transaction, so the tick stays due.
+      if (isContention(error) || (error instanceof Problem && error.code === 'unavailable')) return 0;
       return tickTogether(engine, names, (error as Error).message);
     }
     const half = names.length >> 1;

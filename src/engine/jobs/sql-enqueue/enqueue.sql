@@ -19,10 +19,7 @@ begin
     leasehold.checked_payload(payload)
   );
 
-  -- Sent at the commit, once for the whole transaction. Without it a waiting worker is left to the poll.
-  if coalesce(nullif(current_setting('leasehold.notify', true), ''), 'on')::boolean then
-    perform pg_notify('leasehold', '');
-  end if;
+  perform leasehold.wake_at_commit();
   return v_id;
 end $$;
 

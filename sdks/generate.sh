@@ -10,8 +10,12 @@ need() {
 
 generate_python() {
   need python3 'Python 3.11 or newer'
+  python3 -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed.")'
   [ -x .venv/bin/pip ] || python3 -m venv .venv
-  .venv/bin/pip install --quiet --disable-pip-version-check --requirement python/requirements-dev.txt
+  .venv/bin/python -c 'import sys, tomllib
+project = tomllib.load(sys.stdin.buffer)
+print(*project["build-system"]["requires"], *project["dependency-groups"]["dev"])' <python/pyproject.toml |
+    xargs .venv/bin/pip install --quiet --disable-pip-version-check
   PATH="$PWD/.venv/bin:$PATH" python python/generate.py >/dev/null
   echo 'python: sdks/python/src/leasehold/client'
 }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"strings"
+	"time"
+
+	"leasehold"
+	"leasehold/api"
+)
+
+var handlers = map[string]leasehold.Handler{
+	"download": download,
+	"resume":   resume,
+	"split":    split,
+	"echo":     func(_ context.Context, job *leasehold.Job) (any, error) { return job.Payload, nil },
+	"not-json": func(context.Context, *leasehold.Job) (any, error) { return math.NaN(), nil },
+	"deaf":     func(context.Context, *leasehold.Job) (any, error) { select {} },
+	"crash":    func(context.Context, *leasehold.Job) (any, error) { panic("boom \xff") },
+	"repeat": func(_ context.Context, job *leasehold.Job) (any, error) {
+		var count int
+		err := json.Unmarshal(job.Payload, &count)
+		return strings.Repeat("x", count), err
+	},
+	"chatty": func(ctx context.Context, job *leasehold.Job) (any, error) {
+		if err := job.ReportProgress(strings.Repeat("x", 5000)); err != nil {
+			return nil, err
+		}
+		return download(ctx, job)
+	},
+	"reject": func(context.Context, *leasehold.Job) (any, error) {
+		return nil, &leasehold.Failure{Err: errors.New("no such customer"), Code: "bad_input", Permanent: true}
+	},
+	"snooze": func(context.Context, *leasehold.Job) (any, error) {
+		return nil, &leasehold.Release{Delay: 10 * time.Minute, Hold: "queue"}
+	},
+}
+
+func download(ctx context.Context, job *leasehold.Job) (any, error) {
+	var payload struct{ URL string }
+	if err := json.Unmarshal(job.Payload, &payload); err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, payload.URL, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	return json.RawMessage(text), err
+}
+
+func resume(ctx context.Context, job *leasehold.Job) (any, error) {
+	if job.Attempt > 1 {
+		return job.Checkpoint, nil
+	}
+	if err := job.ReportProgress(map[string]int{"done": 1}); err != nil {
+		return nil, err
+	}
+	_, err := download(ctx, job)
+	return nil, errors.Join(err, job.SaveCheckpoint(map[string]int{"row": 7}), errors.New("interrupted"))
+}
+
+func split(_ context.Context, job *leasehold.Job) (any, error) {
+	var parts []json.RawMessage
+	err := json.Unmarshal(job.Payload, &parts)
+	for _, part := range parts {
+		job.AddChild(api.ChildJob{Type: new("echo"), Payload: part})
+	}
+	return nil, err
+}

@@ -73,14 +73,18 @@ export async function runCases(cases: Case[], options: Options, out: string): Pr
   const folder = mkdtempSync(join(tmpdir(), 'leasehold-bench-'));
   // PostgreSQL may run as another user.
   chmodSync(folder, 0o711);
-  async function cleanUp(): Promise<void> {
+  let complete = true;
+  async function removeAll(): Promise<void> {
     await stopChildren();
-    for (const file of readdirSync(folder).filter((name) => /\.(cpu|heap)profile$/.test(name))) {
+    const kept = complete ? /profile$/ : /(profile|\.log)$/;
+    for (const file of readdirSync(folder).filter((name) => kept.test(name))) {
       cpSync(join(folder, file), join(out, file));
-      console.log(`Profile: ${join(out, file)}`);
+      console.log(`Kept ${join(out, file)}`);
     }
     rmSync(folder, { recursive: true, force: true });
   }
+  let cleaning: Promise<void> | undefined;
+  const cleanUp = (): Promise<void> => (cleaning ??= removeAll());
   let interrupted = false;
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, () => {
@@ -89,7 +93,6 @@ export async function runCases(cases: Case[], options: Options, out: string): Pr
     });
   }
 
-  let complete = true;
   try {
     const postgres = await startPostgres(folder);
     for (const benchCase of cases) {
@@ -97,12 +100,13 @@ export async function runCases(cases: Case[], options: Options, out: string): Pr
       console.log(`\n== ${benchCase.name}: ${benchCase.summary}`);
       rmSync(join(out, `${benchCase.name}.json`), { force: true });
       await runCase(benchCase, new Lab(options, postgres, folder), out).catch((error) => {
+        if (interrupted) return;
         console.error(`${benchCase.name} failed:`, error);
         complete = false;
       });
     }
   } finally {
-    if (!interrupted) await cleanUp();
+    await cleanUp();
   }
-  return complete;
+  return complete && !interrupted;
 }

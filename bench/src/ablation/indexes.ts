@@ -1,31 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Table } from '../cases/case.ts';
 import { fillFinished, fillLive } from '../fill/jobs.ts';
 import type { Lab } from '../harness/lab.ts';
-import { type StatementTotals, statementsDuring, walBytes } from '../harness/observe.ts';
+import type { StatementTotals } from '../harness/observe.ts';
 import { type Service, startService } from '../harness/service.ts';
-import { Api } from '../load/api.ts';
-import { drain, stock } from '../load/drain.ts';
+import { stock } from '../load/drain.ts';
 import { formatNumber } from '../report/format.ts';
 import { median } from '../statistics.ts';
 import { timed } from '../time.ts';
-import { Tour } from './tour.ts';
-
-const TIME_OUT_MS = 8000;
-/** Long enough for reclaim, promotion and collection to have had a turn. */
-const SHORTEST_MS = 1500;
+import { type Trial, Trials } from './trials.ts';
 
 interface Index {
   name: string;
   definition: string;
   rows: number;
-}
-
-interface Trial {
-  /** Of plain jobs, enqueued and drained. */
-  rate: number;
-  walPerJob: number;
-  statements: Map<string, StatementTotals>;
 }
 
 /** Unique indexes stay, since guarantees rest on them. */
@@ -65,58 +52,25 @@ function slowedMost({ statements }: Trial, baselines: Trial[]): (string | number
 export async function ablateIndexes(lab: Lab): Promise<Table> {
   await using service = await seed(lab);
   const { sql } = service;
-  let cutShort = 0;
-  let api = new Api(service.api.url, service.api.key);
-  let tour = await new Tour(api, cutShort).prepare();
-
-  async function run(name: string): Promise<Trial> {
-    const [caller, { plain }, features] = [api, tour.queues, tour.features.bind(tour)];
-    const jobs = lab.count(8000);
-    let [rate, walPerJob] = [0, 0];
-    const statements = await statementsDuring(caller, async () => {
-      const shortest = sleep(1000 * lab.seconds(SHORTEST_MS / 1000));
-      const wal = await walBytes(sql);
-      rate = await lab.measure(
-        name,
-        async () => jobs / (await timed(async () => drain(caller, plain, await stock(caller, plain, jobs)))),
-      );
-      walPerJob = ((await walBytes(sql)) - wal) / jobs;
-      await features();
-      await shortest;
-    });
-    return { rate, walPerJob, statements };
+  using runner = new Trials(lab, service);
+  async function baseline(name: string): Promise<Trial> {
+    const trial = await runner.run(name, 60);
+    if (!trial) throw new Error('The traffic timed out with every index in place.');
+    return trial;
   }
+  const tidy = (): Promise<unknown> =>
+    sql.rows('vacuum leasehold.live_jobs, leasehold.jobs, leasehold.outcomes');
 
-  async function trial(name: string): Promise<Trial | undefined> {
-    await sql.rows('vacuum leasehold.live_jobs, leasehold.jobs, leasehold.outcomes');
-    const timer = setTimeout(() => api.close(), TIME_OUT_MS);
-    try {
-      return await run(name);
-    } catch (error) {
-      if (!api.closed) throw error;
-      await sql.rows(`select pg_cancel_backend(pid) from pg_stat_activity
-        where datname = current_database() and state = 'active' and pid <> pg_backend_pid()`);
-      return undefined;
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  const indexes = await sql.rows<Index>(INDEXES);
+  const timeOut = Math.ceil(Math.max(6, 2 * (await timed(() => baseline('warm-up')))));
   const baselines: Trial[] = [];
   const trials = new Map<Index, Trial | undefined>();
-  await run('warm-up');
-  for (const [n, index] of indexes.entries()) {
-    if (n % 5 === 0) baselines.push((await trial('with every index')) ?? fail());
+  for (const [n, index] of (await sql.rows<Index>(INDEXES)).entries()) {
+    if (n % 5 === 0) baselines.push(await tidy().then(() => baseline('with every index')));
+    await tidy();
     await sql.rows(`drop index ${index.name}`);
-    trials.set(index, await trial(`without ${index.name}`));
+    trials.set(index, await runner.run(`without ${index.name}`, timeOut));
     await sql.rows(index.definition);
-    if (api.closed) {
-      api = new Api(api.url, api.key);
-      tour = await new Tour(api, ++cutShort).prepare();
-    }
   }
-  api.close();
 
   const range = (pick: (trial: Trial) => number): string =>
     [Math.min, Math.max].map((end) => formatNumber(end(...baselines.map(pick)))).join(' to ');
@@ -137,12 +91,8 @@ export async function ablateIndexes(lab: Lab): Promise<Table> {
         rows,
         ...(result
           ? [result.rate, result.walPerJob, ...slowedMost(result, baselines)]
-          : ['', '', `timed out after ${TIME_OUT_MS / 1000} s`, '']),
+          : ['', '', `timed out after ${timeOut} s`, '']),
       ]),
     ],
   };
-}
-
-function fail(): never {
-  throw new Error('The tour timed out with every index in place.');
 }

@@ -27,7 +27,15 @@ function dashboardRequests(failedId: string): Request[] {
     ...['errorCode=absent', `finishedBefore=${longAgo}`, `finishedAfter=${longAgo}`],
   ];
   const paths = [
-    ...['/v1/key', '/v1/keys', '/v1/queues', '/v1/workers', '/v1/schedules', '/v1/diagnostics', '/metrics'],
+    ...[
+      '/v1/key',
+      '/v1/keys',
+      '/v1/queues?limit=1000',
+      '/v1/workers?limit=1000',
+      '/v1/schedules',
+      '/v1/diagnostics',
+      '/metrics',
+    ],
     ...['/v1/activity?period=hour', '/v1/activity?period=day', '/v1/jobs', '/v1/jobs?state=failed'],
     ...['', '/activity?period=day', '/errors', '/groups', '/groups?blocked=true'].map((page) => queue + page),
     `${queue}/group?name=group-7`,
@@ -76,7 +84,7 @@ function startWithHistory(lab: Lab, count: number): Promise<Service> {
 export const history: Case = {
   name: 'history',
   summary: 'drain and dashboard requests with ten million finished jobs kept',
-  minutes: 3,
+  minutes: 3.5,
   gigabytes: 18,
   async run(lab) {
     const count = lab.count(10_000_000);

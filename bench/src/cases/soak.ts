@@ -12,7 +12,7 @@ import { atLeast, atMost, type Case, ratio } from './case.ts';
 
 const MINUTES = 20;
 const SAMPLES = 20;
-const SIZES = { memory: 'Resident memory', tables: 'Tables', indexes: 'Indexes', toast: 'TOAST' };
+const SIZES = { memory: 'Resident memory', tables: 'Table size', indexes: 'Index size', toast: 'TOAST size' };
 
 type Sample = Record<keyof typeof SIZES | 'minute' | 'rate' | 'kept', number>;
 
@@ -56,13 +56,13 @@ export const soak: Case = {
     const quarter = (key: keyof Sample, n: number): number[] =>
       samples.slice(((n - 1) * SAMPLES) / 4, (n * SAMPLES) / 4).map((sample) => sample[key]);
     const rate = ratio(
-      'Soak: rate, last quarter to second',
+      'Rate in the soak, last quarter to second',
       median(quarter('rate', 4)),
       median(quarter('rate', 2)),
     );
     const keys = Object.keys(SIZES) as (keyof typeof SIZES)[];
     const sizes = keys.map((key) => {
-      const name = `Soak: peak of ${SIZES[key].toLowerCase()}, last quarter to second`;
+      const name = `${SIZES[key]} in the soak, peak of the last quarter to second`;
       return atMost(1.25, ratio(name, Math.max(...quarter(key, 4)), Math.max(...quarter(key, 2)), 'MB'));
     });
     const table = {

@@ -1,14 +1,15 @@
 -- Indexes of at least `least_bytes` that are over four times as large as their entries need, the most
--- wasteful first. Every row written since the statistics were taken counts as an entry, so that an index
--- which is merely filling up is never taken for a bloated one.
+-- wasteful first. Size and entries are those of the last vacuum or analyze, and every row written since counts
+-- as an entry too, so that an index which is filling up again is not taken for a bloated one.
 create or replace function leasehold.bloated_indexes(least_bytes bigint)
 returns table (name text, bytes float8, "neededBytes" float8)
 language sql stable as $$
   with large as materialized (
-    select x.indexrelid, x.indrelid, i.relname, i.reltuples, pg_relation_size(i.oid) as bytes
+    select x.indexrelid, x.indrelid, i.relname, i.reltuples,
+      i.relpages * current_setting('block_size')::bigint as bytes
     from pg_index x join pg_class i on i.oid = x.indexrelid
     where i.relnamespace = 'leasehold'::regnamespace and x.indisvalid and i.reltuples >= 0
-      and pg_relation_size(i.oid) >= least_bytes
+      and i.relpages * current_setting('block_size')::bigint >= least_bytes
   )
   select l.relname::text, l.bytes::float8, needed.bytes
   from large l

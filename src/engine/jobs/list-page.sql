@@ -26,6 +26,11 @@ language plpgsql stable as $$
 #variable_conflict use_column
 begin
   if f ?| array['parentId', 'dependencyOf', 'dependsOn'] then
+    -- A job beyond the caller's reach is an unknown one, and has no relatives.
+    if exists (
+      select from leasehold.jobs j
+      where j.id = any(array[f ->> 'parentId', f ->> 'dependencyOf', f ->> 'dependsOn']::bigint[]) and j.queue !~ (f ->> 'reach')
+    ) then return; end if;
     return query select
       case when f ? 'parentId' then 'children' when f ? 'dependencyOf' then 'dependencies' else 'dependants' end, null, null;
   elsif not f ?| array['queue', 'state', 'reach', 'finishedAfter'] then

@@ -41,19 +41,29 @@ begin
       );
     end if;
 
-    -- A worker that is busy does not claim, so those that hold a lease count however long ago they did.
-    select count(*), max(coalesce(greatest(w.capacity, coalesce(w.max_cost::float8, 'infinity')), 'infinity'))
-    into workers, "largestCost"
-    from leasehold.workers w
-    where w.queue = l.queue and (
-      w.seen_at > moment - make_interval(secs => worker_seconds)
-      or w.worker_id in (
-        select coalesce(worker_id, '') from leasehold.live_jobs where lease_expires_at is not null and queue = l.queue
-      )
-    );
-    if workers = 0 then
-      select count(*) into workers from leasehold.job_counts(l.queue) c where c.state = 'running' and c.jobs > 0;
+    select count(*), max(leasehold.largest_cost(w)) into workers, "largestCost"
+    from (
+      select w from leasehold.workers w
+      where w.seen_at > moment - make_interval(secs => worker_seconds) and w.queue = l.queue
+      order by w.seen_at desc limit 1000
+    ) lately;
+    if workers = 0 or "largestCost" < l.cost then
+      -- A worker that is busy does not claim, so those that hold a lease count however long ago they did.
+      select workers + count(*), greatest("largestCost", max(coalesce(
+        (select leasehold.largest_cost(w) from leasehold.workers w where w.worker_id = holder.name and w.queue = l.queue),
+        'infinity'
+      ))) into workers, "largestCost"
+      from (
+        select distinct coalesce(worker_id, '') collate "C" as name from leasehold.live_jobs
+        where lease_expires_at > moment and queue = l.queue
+      ) holder;
     end if;
   end if;
   return next;
 end $$;
+
+-- When it is idle a worker takes a job over its capacity, up to its maxCost.
+create or replace function leasehold.largest_cost(w leasehold.workers) returns float8
+language sql immutable as $$
+  select case when w.capacity is null or w.max_cost is null then 'infinity' else greatest(w.capacity, w.max_cost)::float8 end
+$$;

@@ -5,6 +5,7 @@ import {
   type JobState,
   Problem,
 } from '../../contract/index.ts';
+import { DatabaseError } from '../../db/database.ts';
 import { UNRESTRICTED } from '../access.ts';
 import { isFinished } from '../counts/counts.ts';
 import type { Engine } from '../engine.ts';
@@ -17,6 +18,7 @@ import { requireQueue } from './get.ts';
 export type BulkAction = 'retry' | 'cancel' | 'purge';
 
 const JOBS_PER_BATCH = 1000;
+const LOCK_NOT_AVAILABLE = '55P03';
 
 const PAGE = { label: 'match_jobs', text: 'select * from leasehold.job_page($1, $2, $3, $4)' };
 const PURGE = { label: 'purge_jobs', text: 'select leasehold.purge_jobs($1) as count' };
@@ -67,8 +69,16 @@ export async function matchJobs(
 
 /** Returns how many were deleted. */
 export async function purgeJobs(engine: Engine, ids: readonly string[]): Promise<number> {
-  const [purged] = await engine.db.query<{ count: number }>(PURGE, [ids]);
-  return purged?.count ?? 0;
+  try {
+    const [purged] = await engine.db.query<{ count: number }>(PURGE, [ids]);
+    return purged?.count ?? 0;
+  } catch (error) {
+    if (!(error instanceof DatabaseError && error.sqlState === LOCK_NOT_AVAILABLE)) throw error;
+    throw new Problem(
+      'unavailable',
+      'Some of these jobs are being changed, so this batch was not deleted. Try again.',
+    );
+  }
 }
 
 async function act(engine: Engine, action: BulkAction, state: JobState, ids: string[]): Promise<number> {

@@ -45,9 +45,10 @@ export async function deleteQueue(engine: Engine, name: string, force: boolean):
     const [queue] = await readQueues(engine, { name });
     const remainingJobs = queue ? totalOf(queue.counts) : 0;
     if (remainingJobs === 0 && (await forget(engine, name))) return { name, deletedJobs, remainingJobs };
-    const stuck = remainingJobs > 0 && deletedJobs === deletedBefore;
-    if (stuck || (remainingJobs > 0 && performance.now() > deadline))
-      return { name, deletedJobs, remainingJobs };
+    if (deletedJobs === deletedBefore || performance.now() > deadline) {
+      // If there were none, one has just arrived.
+      return { name, deletedJobs, remainingJobs: Math.max(remainingJobs, 1) };
+    }
   }
 }
 

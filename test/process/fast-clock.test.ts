@@ -10,6 +10,7 @@ describePostgres('an instance whose clock is five minutes fast, in another zone'
       NODE_OPTIONS: `--import ${new URL('fast-clock.js', import.meta.url)}`,
     });
     const secondsAhead = async (time) => (new Date(time) - (await clock.now())) / 1000;
+    await api.send('GET', '/v1/jobs/0');
     const firstLog = await until(() => JSON.parse(output.stdout.split('\n')[0]));
     expect(await secondsAhead(firstLog.time)).toBeGreaterThan(200);
 

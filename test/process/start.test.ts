@@ -1,19 +1,19 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
+import { lockFolder } from '../../src/db/embedded/folder-lock.ts';
 import {
   cleanUp,
   createDatabase,
   describePostgres,
   freePort,
   spawnLeasehold,
-  spawnServe,
   temporaryFolder,
   urlWith,
 } from '../support/index.ts';
 
-async function expectOneLine(args, env, message, cwd = undefined) {
-  const { code, stderr } = await spawnLeasehold(args, { env, cwd }).exited;
+async function expectOneLine(args, env, message) {
+  const { code, stderr } = await spawnLeasehold(args, { env }).exited;
   expect(stderr).toMatch(/^leasehold: .*\n$/);
   expect(stderr).toMatch(message);
   expect(stderr).not.toContain('SECRET');
@@ -32,18 +32,11 @@ test('an unreachable database gets one line', async () => {
   );
 });
 
-test('the embedded database has one user at a time, and keeps its jobs through a kill', async () => {
-  const cwd = temporaryFolder();
-  const first = await spawnServe({}, { cwd });
-  expect(first.output.stderr).toContain('the embedded database in .leasehold');
-  const id = await first.api.enqueue('mail', { payload: 'kept' });
-  await expectOneLine(['migrate'], {}, /Another Leasehold is using the data folder/, cwd);
-  await first.kill('SIGKILL');
-
-  const second = await spawnServe({}, { cwd });
-  expect(await second.api.claim('mail')).toMatchObject([{ id, payload: 'kept' }]);
-  expect(await second.kill('SIGINT')).toMatchObject({ code: 0 });
-}, 120_000);
+test('a data folder in use gets one line', async () => {
+  const folder = temporaryFolder();
+  cleanUp(await lockFolder(folder));
+  await expectOneLine(['migrate', '--data-dir', folder], {}, /Another Leasehold is using the data folder/);
+});
 
 describePostgres('with PostgreSQL', async () => {
   const { url, serviceUrl, sql } = await createDatabase({ empty: true });

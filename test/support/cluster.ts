@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { freePort } from './ports.ts';
 
 const DEBIAN = '/usr/lib/postgresql';
+const PROGRAMS = ['initdb', 'pg_ctl', 'postgres', 'pg_dump', 'pg_basebackup', 'pg_resetwal'];
 
 /** The folder of PostgreSQL's server programs: TEST_POSTGRES_BIN, the PATH, or Debian's newest. */
 export function findPostgres() {
@@ -14,9 +15,7 @@ export function findPostgres() {
     process.env.TEST_POSTGRES_BIN,
     ...(process.env.PATH ?? '').split(delimiter),
     ...versions.map((version) => join(DEBIAN, version, 'bin')),
-  ].find(
-    (folder) => folder && ['initdb', 'pg_ctl', 'postgres'].every((name) => existsSync(join(folder, name))),
-  );
+  ].find((folder) => folder && PROGRAMS.every((name) => existsSync(join(folder, name))));
 }
 
 /** PostgreSQL and PgBouncer refuse to run as root. */

@@ -1,5 +1,6 @@
 import { pino } from 'pino';
 import { readConfig } from '../../src/cli/config.ts';
+import { startService } from '../../src/cli/service.ts';
 import { apiAt } from './api.ts';
 import { cleanUp } from './cleanup.ts';
 import { createDatabase } from './database.ts';
@@ -10,7 +11,6 @@ import { onPostgres, run } from './run.ts';
  * `steered`, maintenance runs only in `maintenance.catchUp()` and when the clock is moved.
  */
 export async function startInstance(database, { steered = false, ...settings } = {}) {
-  const { startService } = await import('../../src/cli/service.ts');
   const defaults = { port: 0, databaseUrl: database.serviceUrl, migrations: run.migrations };
   const config = { ...readConfig({}, {}), ...defaults, ...settings };
   const logs = [];

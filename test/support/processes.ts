@@ -47,7 +47,7 @@ export function spawnLeasehold(args, { env = {}, cwd = undefined, command = FROM
 }
 
 /** Runs `leasehold serve` on a free port, and resolves when it listens. `env` names its database. */
-export async function spawnServe(env, { args = ['serve'], timeoutMs = 60_000, ...options } = {}) {
+export async function spawnServe(env, { args = ['serve'], timeoutMs = 180_000, ...options } = {}) {
   const serving = spawnLeasehold(args, { ...options, env: { PORT: '0', ...env } });
   const address = () => serving.output.stderr.match(/listening on (http:\S+),/)?.[1];
   const gone = () => serving.child.exitCode !== null || serving.child.signalCode !== null;

@@ -6,6 +6,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const suite = {
   root: here('../..'),
   globalSetup: [here('global-setup.ts')],
+  setupFiles: [here('each-file.ts')],
   reporters: ['default', here('summary-reporter.ts')],
   // Generous, because they only bound a hang: no test asserts on speed.
   testTimeout: 60_000,

@@ -94,9 +94,12 @@ export class PostgresDriver implements Driver {
 
   async #acquire(label: string): Promise<Session> {
     for (;;) {
-      const client = await this.#pool.connect().catch((error: unknown) => {
+      let client: pg.PoolClient;
+      try {
+        client = await this.#pool.connect();
+      } catch (error) {
         throw toDatabaseError(error, label);
-      });
+      }
       const session = this.#sessions.get(client);
       if (!session) return this.#prepare(client);
       if (session.generation === this.#generation) return session;

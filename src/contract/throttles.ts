@@ -20,8 +20,8 @@ export const GroupBackoff = named('GroupBackoff', 'How a group whose jobs keep f
   strategy: optional(
     choice(['none', 'linear', 'exponential'], 'How the wait grows with failures. Default `none`.'),
   ),
-  baseSeconds: optional(seconds('The first wait.')),
-  maxSeconds: optional(seconds('The longest wait.')),
+  baseSeconds: optional(seconds('The first wait. Default 10.')),
+  maxSeconds: optional(seconds('The longest wait. Default 3600.')),
   afterFailures: optional(whole(1, LIMITS.count, 'Failures in a row before the first wait. Default 1.')),
   failureRate: optional(described(FailureRate, 'Also back off when this many recent attempts failed.')),
   suspendAfterFailures: optional(

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Problem } from '../contract/index.ts';
 import { DatabaseError } from '../db/database.ts';
+import { isJobId } from '../engine/ids.ts';
 import type { Route } from './route.ts';
 
 /** All that is logged of a request. There is no body, header, query or `detail`: any could hold a secret. */
@@ -12,9 +13,15 @@ export interface RequestFacts {
   readonly seconds: number;
 }
 
+/** An id may be any text, and people do put a key or a lease token where the id belongs. */
+function withoutStrayId(params: unknown): unknown {
+  const id = (params as { id?: string } | undefined)?.id;
+  return id === undefined || isJobId(id) ? params : undefined;
+}
+
 const entry = ({ route, keyId, params, seconds }: RequestFacts, status: number) => ({
   operation: route.operationId,
-  params,
+  params: withoutStrayId(params),
   keyId: keyId ?? undefined,
   status,
   ms: Math.round(seconds * 10_000) / 10,

@@ -24,6 +24,14 @@ test.each(['utf8', 'utf16le'])('a file saved on Windows as %s works', async (enc
   expect((await api.job(id)).payload).toBe('żółć');
 });
 
+test('a body may arrive byte by byte, split within its characters', async () => {
+  const socket = await send(url, `POST ${JOBS}`, { 'Transfer-Encoding': 'chunked' });
+  for (const byte of Buffer.from('{"type":"é😀"}'))
+    socket.write(`1\r\n${String.fromCharCode(byte)}\r\n`, 'latin1');
+  socket.write('0\r\n\r\n');
+  expect((await api.job((await answerOn(socket)).body.id)).type).toBe('é😀');
+});
+
 test('an empty body will do where every field is optional', async () => {
   const { body } = await request(url).post(JOBS).type('json').expect(200);
   await request(url).post(`/v1/jobs/${body.id}/cancel`).expect(200);

@@ -21,6 +21,7 @@ test('no line holds a payload, a token or a key, even at the most detailed level
   await caller.send('POST', '/v1/queues/q/jobs', { [MARK]: 1 });
   await caller.send('POST', '/v1/queues/q/jobs', `{"payload":${MARK}}`);
   await caller.send('GET', `/v1/jobs?key=${key}`);
+  await caller.send('DELETE', `/v1/keys/${key}`);
   await api.withKey(MARK).send('GET', '/v1/jobs');
 
   expect(logs).toContainEqual(expect.objectContaining({ operation: 'completeJob', status: 200, keyId: id }));

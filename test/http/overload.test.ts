@@ -106,7 +106,11 @@ describePostgres('while enqueues are stalled in the database', () => {
   test('a flood of twice its heap does not kill the service', async () => {
     const database = await createDatabase();
     const env = { DATABASE_URL: database.serviceUrl, LEASEHOLD_MAX_BYTES_IN_FLIGHT: '16000000' };
-    const { api } = await spawnServe({ ...env, NODE_OPTIONS: '--max-old-space-size=128' });
+    const { api } = await spawnServe({
+      ...env,
+      LEASEHOLD_DATABASE_TIMEOUT_SECONDS: '60',
+      NODE_OPTIONS: '--max-old-space-size=128',
+    });
     const resume = await stallEnqueues(database);
 
     // As objects, this payload would take twenty times the room of its text.

@@ -2,11 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { SCOPES } from '../../src/contract/index.ts';
 import { ADMIN } from '../../src/engine/keys/grant.ts';
 import { authorise } from '../../src/http/access/authorise.ts';
+import { buildApp } from '../../src/http/app.ts';
 import { ROUTES } from '../../src/http/routes/index.ts';
 import { startStack } from '../support/index.ts';
 import { foreignTo, SECRET } from './foreign-queue.ts';
 
-const { api } = await startStack({ adminKey: 'the-admin-key-of-this-test' });
+const { api, engine } = await startStack({ adminKey: 'the-admin-key-of-this-test' });
 const keyFor = async (grant) => api.withKey((await api.post('/v1/keys', { name: 'test', ...grant })).key);
 const scoped = Object.fromEntries(
   await Promise.all(SCOPES.map(async (scope) => [scope, await keyFor({ scopes: [scope] })])),
@@ -62,6 +63,13 @@ test.each(PUBLIC)('%s needs no key', async (path) => {
 
 test.each([[undefined], [[]]])('a route whose scopes are %j is closed even to the admin key', (access) => {
   expect(() => authorise({ access }, ADMIN)).toThrow('no scope');
+});
+
+test('a route that is added without a declaration is closed', async () => {
+  const app = await buildApp({ engine, log: engine.log });
+  app.get('/v1/forgotten', async () => 'open');
+  expect((await app.inject('/v1/forgotten')).json()).toMatchObject({ status: 403 });
+  await app.close();
 });
 
 test('a foreign id gets the same answer as an unknown one', async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/contract/index.ts';
 import { startStack } from '../support/index.ts';
 
-const { api, sql } = await startStack();
+const { api, sql } = await startStack({ databaseTimeoutSeconds: 60 });
 
 const VALUES = [
   '9007199254740993',

@@ -43,6 +43,10 @@ describe('a refusal names the field and the cure', () => {
     ['{"payload":"C:\\data"}', 'write a backslash as \\\\'],
     ['{"payload":[1', 'where it ends'],
     ['{}\n{}', 'expected the end, after one object, at line 2'],
+    ['{"payload":[1,]}', 'no comma after the last item'],
+    ['{"payload":-Infinity}', 'no NaN or Infinity'],
+    ['// a job\n{}', 'no comments'],
+    ["{'type':'a'}", 'double quotes, which a shell'],
     ['type=a', 'not valid JSON'],
   ])('%j', (body, detail) => {
     expect(() => parse(NewJob, body)).toThrow(detail);

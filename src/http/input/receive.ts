@@ -2,6 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { LIMITS, Problem } from '../../contract/index.ts';
 import type { Ticket } from '../admission.ts';
 
+const EMPTY = Buffer.alloc(0);
+
 const tooLarge = (): Problem =>
   new Problem('too_large', `The body is over the limit of ${LIMITS.bodyBytes} bytes. Split the request.`);
 
@@ -15,25 +17,25 @@ export function receiveBody(request: IncomingMessage, ticket: Ticket): Promise<B
   ticket.expectBytes(declared);
 
   return new Promise((resolve, reject) => {
-    let chunks: Buffer[] = [];
+    let body: Buffer = EMPTY;
     let size = 0;
     const onData = (chunk: Buffer): void => {
       try {
-        size += chunk.length;
-        if (size > LIMITS.bodyBytes) throw tooLarge();
+        if (size + chunk.length > LIMITS.bodyBytes) throw tooLarge();
         ticket.addBytes(chunk.length);
-        chunks.push(chunk);
+        body = size === 0 ? chunk : append(body, size, chunk, declared || LIMITS.bodyBytes);
+        size += chunk.length;
       } catch (error) {
         abandon(error);
       }
     };
     const onEnd = (): void => {
-      resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
-      chunks = [];
+      resolve(size === body.length ? body : body.subarray(0, size));
+      body = EMPTY;
     };
     const abandon = (error: unknown): void => {
       request.off('data', onData).off('end', onEnd);
-      chunks = [];
+      body = EMPTY;
       reject(error);
     };
     const onCut = (): void => abandon(new Problem('invalid_request', 'The body was cut short.'));
@@ -41,4 +43,13 @@ export function receiveBody(request: IncomingMessage, ticket: Ticket): Promise<B
     if (request.destroyed) onCut();
     else request.on('data', onData).on('end', onEnd).on('error', onCut);
   });
+}
+
+/** Copies, because a list of chunks would take a hundred times the room of a body sent byte by byte. */
+function append(body: Buffer, size: number, chunk: Buffer, longest: number): Buffer {
+  const needed = size + chunk.length;
+  const roomy = needed <= body.length ? body : Buffer.allocUnsafe(Math.min(2 * needed, longest));
+  if (roomy !== body) body.copy(roomy, 0, 0, size);
+  chunk.copy(roomy, size);
+  return roomy;
 }

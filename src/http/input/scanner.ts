@@ -1,5 +1,6 @@
 import { LIMITS, Problem } from '../../contract/index.ts';
 import { BadField } from './bad-field.ts';
+import { syntaxError } from './syntax-error.ts';
 
 export const QUOTE = 0x22;
 export const OPEN_ARRAY = 0x5b;
@@ -126,21 +127,8 @@ export class Scanner {
     return this.#text.slice(start, this.#at);
   }
 
-  /** Says where, and quotes nothing: the text may be a payload. */
   syntaxError(expected: string): Problem {
-    let line = 1;
-    let lineStart = 0;
-    for (let at = 0; at < this.#at; at++) {
-      if (this.#text.charCodeAt(at) !== 0x0a) continue;
-      line++;
-      lineStart = at + 1;
-    }
-    const place = `line ${line}, column ${this.#at - lineStart + 1}`;
-    const ended = this.#at >= this.#text.length ? ', where it ends' : '';
-    return new Problem(
-      'invalid_request',
-      `The body is not valid JSON: expected ${expected} at ${place}${ended}.`,
-    );
+    return syntaxError(this.#text, this.#at, expected);
   }
 
   #another(closer: number): boolean {

@@ -4,7 +4,9 @@ import type { Schema } from '../input/schema.ts';
 export type Published = Record<string, unknown>;
 
 const NAMED: ReadonlyMap<string, Schema> = new Map(
-  Object.entries(contract as unknown as Record<string, Schema>).filter(([name, schema]) => schema?.title === name),
+  Object.entries(contract as unknown as Record<string, Schema>).filter(
+    ([name, schema]) => schema?.title === name,
+  ),
 );
 
 /** Without these, Go's generator rounds the large numbers of a payload. */
@@ -35,7 +37,7 @@ export class Components {
     const reference = { $ref: `#/components/schemas/${title}` };
     return {
       ...(nullable ? { anyOf: [reference, { type: 'null' }] } : reference),
-      ...(description !== definition.description && { description }),
+      ...((nullable || description !== definition.description) && { description }),
     };
   }
 

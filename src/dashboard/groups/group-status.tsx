@@ -21,7 +21,7 @@ export function GroupStatusDetail({ group }: { group: Group }): ReactNode {
       {suspended && 'It waits for a reset.'}
       {timed && blockedUntil && (
         <>
-          It goes on <RelativeTime time={blockedUntil} />.
+          Next try <RelativeTime time={blockedUntil} />.
         </>
       )}
     </>

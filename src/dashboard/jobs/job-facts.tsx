@@ -10,7 +10,11 @@ import { JobLink } from './job-link.tsx';
 
 const when = (time: string | null): ReactNode => time && <RelativeTime time={time} />;
 
-function describeRetry({ strategy, baseSeconds = 0, maxSeconds = 0 }: RetryPolicy): string {
+function describeRetry({
+  strategy = 'exponential',
+  baseSeconds = 2,
+  maxSeconds = 3600,
+}: RetryPolicy): string {
   if (strategy === 'fixed') return `fixed, ${formatDuration(Math.min(baseSeconds, maxSeconds))}`;
   return `${strategy}, ${formatDuration(baseSeconds)} to ${formatDuration(maxSeconds)}`;
 }

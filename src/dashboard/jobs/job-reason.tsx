@@ -32,7 +32,7 @@ export function JobReason({ job }: { job: Job }): ReactNode {
         {detail}{' '}
         {until && (
           <span className="muted">
-            (<RelativeTime time={until} />)
+            The wait ends <RelativeTime time={until} />.
           </span>
         )}
       </p>

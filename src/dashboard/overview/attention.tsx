@@ -21,7 +21,7 @@ export function Attention({ queues }: { queues: readonly Queue[] }): ReactNode {
   if (failing.length + blocked.length + ageing.length === 0) return null;
   return (
     <Card title="Needs attention">
-      <ul className="divided findings">
+      <ul className="divided">
         {failing.map((queue) => (
           <Failing key={queue.name} queue={queue} />
         ))}

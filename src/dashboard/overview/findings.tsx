@@ -53,6 +53,12 @@ export function Failing({ queue: { name, counts } }: { queue: Queue }): ReactNod
         <>
           {formatCount(error.count)} with{' '}
           <Clipped text={error.code ?? error.message ?? 'no error of their own'} />
+          {error.type && (
+            <>
+              {' '}
+              in <Clipped text={error.type} />
+            </>
+          )}
           {group && (
             <>
               , {group.count === error.count ? 'all' : formatCount(group.count)} of them from{' '}
@@ -110,7 +116,8 @@ export function Standstill({ queue }: { queue: Queue }): ReactNode {
       headline={`The oldest ready job in ${name} has waited ${formatDuration(oldestReadySeconds ?? 0)}.`}
       action={linkTo(jobsAddress({ queue: name, state: 'ready' }), 'See ready jobs')}
     >
-      {formatCount(counts.ready)} ready, {formatCount(counts.running)} running. {obstacle}
+      {formatCount(counts.ready)} ready, {formatCount(counts.running)} running.{' '}
+      {obstacle ?? (queue.blockedGroups > 0 && 'It may belong to a blocked group.')}
     </Finding>
   );
 }

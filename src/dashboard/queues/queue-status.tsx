@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Queue } from '../../client/index.ts';
 import { useIsAdmin } from '../api/caller.ts';
 import { api } from '../api/key.ts';
-import { formatCount } from '../format/numbers.ts';
+import { plural } from '../format/numbers.ts';
 import { isAhead } from '../format/time.ts';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Badge } from '../ui/badge.tsx';
@@ -19,7 +19,7 @@ export function QueueBadges({ queue }: { queue: Queue }): ReactNode {
       {paused && <Badge tone="amber">Paused</Badge>}
       {isAhead(heldUntil) && <Badge tone="amber">Held</Badge>}
       {concurrency !== null && counts.running >= concurrency && <Badge tone="grey">At its limit</Badge>}
-      {blockedGroups > 0 && <Badge tone="amber">{formatCount(blockedGroups)} blocked</Badge>}
+      {blockedGroups > 0 && <Badge tone="amber">{plural(blockedGroups, 'group')} blocked</Badge>}
     </>
   );
 }

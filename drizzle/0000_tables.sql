@@ -19,9 +19,49 @@ CREATE TABLE "leasehold"."news" (
 CREATE TABLE "leasehold"."service" (
 	"only_row" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"seen_at" timestamp with time zone,
-	"news_from" "xid8" DEFAULT '0' NOT NULL,
-	"counts_from" "xid8" DEFAULT '0' NOT NULL,
+	"max_payload_bytes" integer DEFAULT 1048576 NOT NULL,
 	CONSTRAINT "service_has_one_row" CHECK (only_row)
+);
+--> statement-breakpoint
+CREATE TABLE "leasehold"."activity" (
+	"at" timestamp with time zone NOT NULL,
+	"enqueued" bigint NOT NULL,
+	"started" bigint NOT NULL,
+	"ended" bigint NOT NULL,
+	"retried" bigint NOT NULL,
+	"completed" bigint NOT NULL,
+	"failed" bigint NOT NULL,
+	"cancelled" bigint NOT NULL,
+	"waited_seconds" double precision NOT NULL,
+	"ran_seconds" double precision NOT NULL,
+	"step_seconds" integer NOT NULL,
+	"queue" text collate "C" NOT NULL,
+	CONSTRAINT "activity_queue_step_seconds_at_pk" PRIMARY KEY("queue","step_seconds","at")
+);
+--> statement-breakpoint
+CREATE TABLE "leasehold"."api_keys" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"created_at" timestamp with time zone NOT NULL,
+	"name" text NOT NULL,
+	"hash" text NOT NULL,
+	"scopes" text[] NOT NULL,
+	"queues" text[]
+);
+--> statement-breakpoint
+CREATE TABLE "leasehold"."collection_marks" (
+	"mark" timestamp with time zone NOT NULL,
+	"swept_at" timestamp with time zone NOT NULL,
+	"queue" text collate "C" NOT NULL,
+	"state" text collate "C" NOT NULL,
+	CONSTRAINT "collection_marks_queue_state_pk" PRIMARY KEY("queue","state")
+);
+--> statement-breakpoint
+CREATE TABLE "leasehold"."count_horizon" (
+	"only_row" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"from_xid" "xid8" NOT NULL,
+	"open_xids" "xid8"[] NOT NULL,
+	"written_by" "xid8" NOT NULL,
+	CONSTRAINT "count_horizon_has_one_row" CHECK (only_row)
 );
 --> statement-breakpoint
 CREATE TABLE "leasehold"."dependencies" (
@@ -48,10 +88,12 @@ CREATE TABLE "leasehold"."errors" (
 );
 --> statement-breakpoint
 CREATE TABLE "leasehold"."follow_ups" (
-	"id" bigint PRIMARY KEY DEFAULT nextval('leasehold.numbers') NOT NULL,
+	"xid" "xid8" DEFAULT pg_current_xact_id() NOT NULL,
+	"id" bigint DEFAULT nextval('leasehold.numbers') NOT NULL,
 	"job_id" bigint NOT NULL,
 	"after" bigint DEFAULT 0 NOT NULL,
-	"step" text NOT NULL
+	"step" text NOT NULL,
+	CONSTRAINT "follow_ups_xid_id_pk" PRIMARY KEY("xid","id")
 );
 --> statement-breakpoint
 CREATE TABLE "leasehold"."groups" (
@@ -169,6 +211,14 @@ CREATE TABLE "leasehold"."progress" (
 	"checkpoint" text
 );
 --> statement-breakpoint
+CREATE TABLE "leasehold"."queue_counts" (
+	"jobs" bigint NOT NULL,
+	"changed_at" timestamp with time zone NOT NULL,
+	"queue" text collate "C" NOT NULL,
+	"state" text collate "C" NOT NULL,
+	CONSTRAINT "queue_counts_queue_state_pk" PRIMARY KEY("queue","state")
+);
+--> statement-breakpoint
 CREATE TABLE "leasehold"."queues" (
 	"name" text collate "C" PRIMARY KEY NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -180,10 +230,16 @@ CREATE TABLE "leasehold"."queues" (
 	"group_concurrency" integer,
 	"group_rate_limit" jsonb,
 	"group_ordered" boolean DEFAULT false NOT NULL,
+	"lined_up" boolean DEFAULT false NOT NULL,
 	"group_backoff" jsonb,
 	"max_pass_over_seconds" double precision,
 	"defaults" jsonb,
 	"retention" jsonb
+);
+--> statement-breakpoint
+CREATE TABLE "leasehold"."rebuilds" (
+	"index_name" text PRIMARY KEY NOT NULL,
+	"started_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "leasehold"."reservations" (
@@ -206,7 +262,9 @@ CREATE TABLE "leasehold"."schedules" (
 	"paused" boolean NOT NULL,
 	"next_run_at" timestamp with time zone,
 	"last_job_id" bigint,
-	"skipped_runs" bigint DEFAULT 0 NOT NULL
+	"skipped_runs" bigint DEFAULT 0 NOT NULL,
+	"last_error" text,
+	"last_error_at" timestamp with time zone
 );
 --> statement-breakpoint
 CREATE TABLE "leasehold"."splits" (
@@ -234,19 +292,32 @@ CREATE TABLE "leasehold"."unique_keys" (
 	CONSTRAINT "unique_keys_queue_key_pk" PRIMARY KEY("queue","key")
 );
 --> statement-breakpoint
+CREATE TABLE "leasehold"."workers" (
+	"seen_at" timestamp with time zone NOT NULL,
+	"capacity" bigint,
+	"max_cost" bigint,
+	"worker_id" text collate "C" NOT NULL,
+	"queue" text collate "C" NOT NULL,
+	CONSTRAINT "workers_worker_id_queue_pk" PRIMARY KEY("worker_id","queue")
+);
+--> statement-breakpoint
 CREATE INDEX "count_changes_by_xid" ON "leasehold"."count_changes" USING btree ("xid");--> statement-breakpoint
 CREATE INDEX "news_by_xid" ON "leasehold"."news" USING btree ("xid");--> statement-breakpoint
 CREATE INDEX "dependencies_by_dependency" ON "leasehold"."dependencies" USING btree ("dependency_id","open","job_id");--> statement-breakpoint
 CREATE INDEX "dependencies_open" ON "leasehold"."dependencies" USING btree ("job_id") WHERE open;--> statement-breakpoint
+CREATE INDEX "groups_with_limits" ON "leasehold"."groups" USING btree ("queue") WHERE concurrency is not null or rate_limit is not null or backoff is not null;--> statement-breakpoint
 CREATE INDEX "groups_with_weight" ON "leasehold"."groups" USING btree ("queue") WHERE weight is not null;--> statement-breakpoint
+CREATE INDEX "groups_blocked" ON "leasehold"."groups" USING btree ("queue",(case when paused or suspended then 'infinity' else greatest(blocked_until, held_until) end));--> statement-breakpoint
+CREATE INDEX "groups_without_overrides" ON "leasehold"."groups" USING btree ("queue","changed_at") WHERE not paused and num_nonnulls(weight, concurrency, rate_limit, backoff) = 0;--> statement-breakpoint
 CREATE INDEX "idempotency_keys_by_job" ON "leasehold"."idempotency_keys" USING btree ("job_id");--> statement-breakpoint
 CREATE INDEX "jobs_by_parent" ON "leasehold"."jobs" USING btree ("parent_id","id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX "live_jobs_ready" ON "leasehold"."live_jobs" USING btree ("queue","group_name","priority","position") WHERE state = 'ready';--> statement-breakpoint
-CREATE INDEX "live_jobs_due" ON "leasehold"."live_jobs" USING btree ("run_at") WHERE state = 'scheduled';--> statement-breakpoint
+CREATE INDEX "live_jobs_due" ON "leasehold"."live_jobs" USING btree ("run_at","position") WHERE state = 'scheduled';--> statement-breakpoint
 CREATE INDEX "live_jobs_expiring" ON "leasehold"."live_jobs" USING btree ("lease_expires_at") WHERE lease_expires_at is not null;--> statement-breakpoint
 CREATE INDEX "live_jobs_not_ready" ON "leasehold"."live_jobs" USING btree ("queue","state","id") WHERE state in ('scheduled', 'waiting');--> statement-breakpoint
+CREATE INDEX "live_jobs_not_ready_by_group" ON "leasehold"."live_jobs" USING btree ("queue","group_name","state") WHERE state in ('scheduled', 'waiting') and group_name <> '';--> statement-breakpoint
 CREATE INDEX "live_jobs_by_claim" ON "leasehold"."live_jobs" USING btree ("claim_key") WHERE claim_key is not null;--> statement-breakpoint
-CREATE INDEX "live_jobs_queue_slots" ON "leasehold"."live_jobs" USING btree ("queue","slot") WHERE slot is not null;--> statement-breakpoint
+CREATE INDEX "live_jobs_queue_slots" ON "leasehold"."live_jobs" USING btree ("queue","slot") WHERE slot > 0;--> statement-breakpoint
 CREATE INDEX "live_jobs_group_slots" ON "leasehold"."live_jobs" USING btree ("group_name","queue","slot") WHERE slot is not null and group_name <> '';--> statement-breakpoint
 CREATE INDEX "live_jobs_in_line" ON "leasehold"."live_jobs" USING btree ("queue","group_name","position") WHERE in_line;--> statement-breakpoint
 CREATE INDEX "live_jobs_passed_over" ON "leasehold"."live_jobs" USING btree ("queue","passed_over_at") WHERE passed_over_at is not null;--> statement-breakpoint
@@ -254,6 +325,8 @@ CREATE INDEX "live_jobs_by_parent" ON "leasehold"."live_jobs" USING btree ("pare
 CREATE INDEX "live_jobs_by_schedule" ON "leasehold"."live_jobs" USING btree ("schedule") WHERE schedule is not null;--> statement-breakpoint
 CREATE INDEX "outcomes_by_queue" ON "leasehold"."outcomes" USING btree ("queue","state","job_id");--> statement-breakpoint
 CREATE INDEX "outcomes_by_age" ON "leasehold"."outcomes" USING btree ("queue","state","retained_from");--> statement-breakpoint
+CREATE INDEX "outcomes_failed_by_group" ON "leasehold"."outcomes" USING btree ("queue","group_name","job_id") WHERE state = 'failed' and group_name <> '';--> statement-breakpoint
 CREATE INDEX "outcomes_of_unsuccessful_children" ON "leasehold"."outcomes" USING btree ("parent_id","job_id") WHERE parent_id is not null and state <> 'completed';--> statement-breakpoint
 CREATE INDEX "schedules_due" ON "leasehold"."schedules" USING btree ("next_run_at");--> statement-breakpoint
-CREATE INDEX "starts_by_expiry" ON "leasehold"."starts" USING btree ("expires_at");
+CREATE INDEX "starts_by_expiry" ON "leasehold"."starts" USING btree ("expires_at");--> statement-breakpoint
+CREATE INDEX "workers_by_age" ON "leasehold"."workers" USING btree ("seen_at");

@@ -5,6 +5,8 @@ import { lockFolder } from '../../src/db/embedded/folder-lock.ts';
 import { openDatabase, openMigrated } from '../../src/db/open.ts';
 import { vacuum } from '../../src/maintenance/vacuum.ts';
 import { cleanUp, onPostgres, run, temporaryFolder } from '../support/index.ts';
+import { EMBEDDED_FORMAT } from './embedded-format.ts';
+import { FIXTURES } from './fixtures.ts';
 
 describe('the data folder', () => {
   test.each([
@@ -52,6 +54,10 @@ describe('the embedded database', async () => {
       sizes.push(Number((await sql(`select pg_relation_size('leasehold.news') as size`))[0].size));
     }
     expect(sizes.at(-1)).toBeLessThan(sizes[0] * 1.5);
+  });
+
+  test.each(FIXTURES)('can still open the folders of version $version', async ({ embedded }) => {
+    expect(await sql(EMBEDDED_FORMAT)).toEqual([embedded]);
   });
 
   test('lets timers run between statements', async () => {

@@ -104,8 +104,18 @@ export class Dispatcher {
   /** A failure is left for claims and maintenance to report. The next poll tries again. */
   #look(): Promise<void> {
     this.#behind = false;
-    this.#looking = this.news.catchUp().catch(() => {});
+    this.#looking = this.news.catchUp().then(
+      () => this.#offerDue(),
+      () => {},
+    );
     return this.#looking;
+  }
+
+  /** A refilled rate or an ended wait makes no news: only the time that came with the news shows it. */
+  #offerDue(): void {
+    for (const queue of this.#queues.values()) {
+      if (queue.waiting.size > 0 && queue.view.nextDeadline <= this.news.now) queue.offer();
+    }
   }
 
   #hear(news: readonly News[]): void {

@@ -56,7 +56,8 @@ begin
       return;
     end if;
   end if;
-  if p_groups <> array[''] then
+  -- Jobs without a group have no group limits, but they can be held.
+  if p_groups <> array[''] or exists (select from leasehold.groups where queue = p_queue and name = '') then
     select * into v_rooms, v_untils, v_heads from leasehold.lane_gates(q, p_groups, v_at, v_slot_floor);
   end if;
 

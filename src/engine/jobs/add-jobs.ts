@@ -4,18 +4,25 @@ import { UNRESTRICTED } from '../access.ts';
 import { asProblem } from '../refusals.ts';
 import { argumentsOf, prepareJobs, withFieldName } from './specs.ts';
 
-const ADD = { label: 'add_scheduled_job', text: 'select * from leasehold.add_jobs($1, $2, null, $3)' };
+const ADD = {
+  label: 'add_scheduled_jobs',
+  text: `select added.* from unnest($1::text[], $2::text[], $3::text[]) with ordinality as run (specs, payload, schedule, n),
+    leasehold.add_jobs(run.specs::json, run.payload, null, run.schedule) added order by run.n`,
+};
 
-/** Starts a run of a schedule, in the caller's transaction. Announce the change after the commit. */
-export async function addScheduledJob(
+/** Starts a run of each schedule, in the caller's transaction. Announce the change after the commit. */
+export async function addScheduledJobs(
   transaction: Queryable,
-  job: QueuedJob,
-  schedule: string,
-): Promise<EnqueuedJob> {
-  const additions = prepareJobs(UNRESTRICTED, [job], { path: '' });
+  runs: readonly { job: QueuedJob; schedule: string }[],
+): Promise<EnqueuedJob[]> {
+  if (runs.length === 0) return [];
+  const calls = runs.map(({ job }) => argumentsOf([prepareJobs(UNRESTRICTED, [job], { path: '' })]));
   try {
-    const [added] = await transaction.query<EnqueuedJob>(ADD, [...argumentsOf([additions]), schedule]);
-    return added as EnqueuedJob;
+    return await transaction.query<EnqueuedJob>(ADD, [
+      calls.map(([specs]) => specs),
+      calls.map(([, payload]) => payload),
+      runs.map(({ schedule }) => schedule),
+    ]);
   } catch (error) {
     throw withFieldName(asProblem(error), '');
   }

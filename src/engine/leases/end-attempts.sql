@@ -65,7 +65,9 @@ begin
     perform leasehold.save_progress(array_agg(id), null, array_agg(p_checkpoints[width_bucket(id, (select p_ids))]))
     from unnest(v_jobs);
   end if;
-  if v_spent then perform leasehold.record_failures(v_jobs, v_at); end if;
+  if v_spent then
+    perform leasehold.record_failures(array(select job from unnest(v_jobs) job where not job.cancel_requested), v_at);
+  end if;
 
   for fate in
     select nullif(nullif(v_states[n], 'ready'), 'scheduled') as final, array_agg(v_jobs[n].id order by n) as ids,

@@ -1,7 +1,7 @@
 import { type EnqueuedJob, Problem } from '../../contract/index.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
-import { addScheduledJob } from '../jobs/add-jobs.ts';
+import { addScheduledJobs } from '../jobs/add-jobs.ts';
 import { jobOf, lockSchedule } from './row.ts';
 import { runsInTheWay } from './unfinished.ts';
 
@@ -21,7 +21,9 @@ export async function runSchedule(engine: Engine, caller: Caller, name: string):
         `The last run of "${name}" is unfinished (job ${unfinished}). Wait for it, cancel it, or set overlap to allow.`,
       );
     }
-    const job = await addScheduledJob(transaction, jobOf(row), name);
+    const [job] = (await addScheduledJobs(transaction, [{ job: jobOf(row), schedule: name }])) as [
+      EnqueuedJob,
+    ];
     await transaction.query(RECORD, [name, job.id]);
     return { queue: row.queue, job };
   });

@@ -1,16 +1,14 @@
-import { Problem } from '../../contract/index.ts';
+import { type EnqueuedJob, Problem, type QueuedJob } from '../../contract/index.ts';
 import { DatabaseError, type Queryable } from '../../db/database.ts';
-import { passTick } from '../../policy/ticks.ts';
 import type { Engine } from '../engine.ts';
-import { addScheduledJob } from '../jobs/add-jobs.ts';
+import { addScheduledJobs } from '../jobs/add-jobs.ts';
 import { isContention } from '../refusals.ts';
-import { COLUMNS, jobOf, type ScheduleRow, timeOrNull } from './row.ts';
+import { type DueRow, decider } from './decide.ts';
+import { COLUMNS, jobOf } from './row.ts';
 import { runsInTheWay } from './unfinished.ts';
 
 const PER_PASS = 1000;
 const PER_TRANSACTION = 50;
-/** For a schedule whose timing cannot be read, so that it has no next tick to wait for. */
-const RETRY_MS = 60_000;
 
 const DUE = {
   label: 'due_schedules',
@@ -43,8 +41,6 @@ const RECORD = {
     from json_to_recordset($1) as t(name text, next timestamptz, "jobId" bigint, skipped boolean, error text)
     where s.name = t.name`,
 };
-
-type DueRow = ScheduleRow & { readonly nextRunAt: string; readonly now: string };
 
 interface Tick {
   name: string;
@@ -88,9 +84,7 @@ async function tickTogether(engine: Engine, names: string[], failure?: string): 
   const ticks = await engine.db.transaction(async (transaction) => {
     await transaction.query(BE_IMPATIENT);
     const rows = await transaction.query<DueRow>(LOCK_DUE, [names]);
-    const inTheWay = await runsInTheWay(transaction, rows);
-    const ticks: Tick[] = [];
-    for (const row of rows) ticks.push(await tick(transaction, row, inTheWay.has(row.name), failure));
+    const ticks = await makeRuns(transaction, rows, failure);
     if (ticks.length > 0) await transaction.query(RECORD, [JSON.stringify(ticks)]);
     return ticks;
   });
@@ -103,21 +97,25 @@ async function tickTogether(engine: Engine, names: string[], failure?: string): 
   return ticks.length;
 }
 
-async function tick(transaction: Queryable, row: DueRow, overlaps: boolean, failure?: string): Promise<Tick> {
-  const { run, ...passed } = pass(row);
-  if (!run) return passed;
-  if (overlaps) return { ...passed, skipped: true };
-  if (failure !== undefined) return { ...passed, error: failure };
-  const { id, duplicate } = await addScheduledJob(transaction, jobOf(row), row.name);
-  return { ...passed, jobId: id, enqueuedIn: duplicate ? undefined : row.queue };
-}
+async function makeRuns(transaction: Queryable, rows: DueRow[], failure?: string): Promise<Tick[]> {
+  const inTheWay = await runsInTheWay(transaction, rows);
+  const decide = decider();
+  const runs: { job: QueuedJob; schedule: string; tick: Tick }[] = [];
+  const ticks = rows.map((row): Tick => {
+    const { run, ...decision } = decide(row);
+    const tick = { name: row.name, ...decision };
+    if (!run) return tick;
+    if (inTheWay.has(row.name)) return { ...tick, skipped: true };
+    if (failure !== undefined) return { ...tick, error: failure };
+    runs.push({ job: jobOf(row), schedule: row.name, tick });
+    return tick;
+  });
 
-function pass(row: DueRow): Tick & { run: boolean } {
-  const now = Date.parse(row.now);
-  try {
-    const { run, next } = passTick(row, Date.parse(row.nextRunAt), now);
-    return { name: row.name, run, next: timeOrNull(next) };
-  } catch (error) {
-    return { name: row.name, run: false, next: timeOrNull(now + RETRY_MS), error: (error as Error).message };
+  const added = await addScheduledJobs(transaction, runs);
+  for (const [index, { job, tick }] of runs.entries()) {
+    const { id, duplicate } = added[index] as EnqueuedJob;
+    tick.jobId = id;
+    if (!duplicate) tick.enqueuedIn = job.queue;
   }
+  return ticks;
 }

@@ -1,0 +1,89 @@
+import { exec } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { startProxy, startStack } from '../support/index.ts';
+import { press, shows, signIn, visit } from './browser.ts';
+
+const { api, url } = await startStack();
+
+test('the command in the empty state works as shown', async () => {
+  const { main } = await visit((await startStack()).url);
+  await shows(main, 'No queues yet');
+  await promisify(exec)(await main.locator('pre').innerText(), { env: { ...process.env, no_proxy: '*' } });
+  await shows(main.getByRole('region', { name: 'All queues' }), 'emails');
+});
+
+test('the keyboard reaches pages, rows and jobs, and a dialog gives the focus back', async () => {
+  const [older] = await api.enqueueAll('typed', [{}, {}]);
+  const { page, main, dialog } = await visit(`${url}/workers`);
+  await shows(main, 'Workers');
+
+  await page.keyboard.type('/typed');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(`${url}/queues/typed`);
+  await page.keyboard.type('gj');
+  await shows(main, `#${older}`);
+  await page.keyboard.type('jj');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(`${url}/jobs/${older}`);
+
+  await main.getByRole('button', { name: 'Edit' }).press('Enter');
+  await dialog.press('Escape');
+  await dialog.waitFor({ state: 'detached' });
+  expect((await page.locator(':focus').innerText()).trim()).toBe('Edit');
+});
+
+test('every page loads by its address and fits a phone, whatever the length of names', async () => {
+  const queue = `a.b:${'c'.repeat(124)}`;
+  const long = 'W'.repeat(255);
+  const id = await api.enqueue(queue, { type: long, group: long, payload: long.repeat(9) });
+  const [job] = await api.claim(queue, { workerId: long });
+  await api.fail(job, { error: { message: long, code: long }, retryable: false });
+  await api.put(`/v1/schedules/${queue}`, { cron: '0 3 1 1 *', job: { queue } });
+  const { page, go } = await visit(url, { viewport: { width: 360, height: 740 } });
+
+  const tabs = ['', '/failures', '/groups', '/settings'].map((tab) => `/queues/${queue}${tab}`);
+  for (const path of [
+    '/',
+    ...tabs,
+    '/jobs',
+    `/jobs/${id}`,
+    '/failures',
+    '/groups',
+    '/schedules',
+    '/workers',
+    '/keys',
+  ]) {
+    await go(path);
+    await page.getByRole('heading', { level: 1 }).waitFor();
+    await page.waitForFunction(() => !document.querySelector('.loading'));
+    expect(await page.getByRole('alert').allInnerTexts(), path).toEqual([]);
+    expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(360);
+  }
+});
+
+test('the theme follows the system until it is switched, and the choice is kept', async () => {
+  const { page } = await visit(url, { colorScheme: 'dark' });
+  const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+  const dark = await background();
+  await press(page, 'Light theme');
+  await page.reload();
+  expect(await background()).not.toBe(dark);
+  await press(page, 'Dark theme');
+  expect(await background()).toBe(dark);
+});
+
+test('when the service is out of reach the page says how old it is, and recovers', async () => {
+  const adminKey = 'a-key-because-a-proxy-is-in-between';
+  const behind = await startStack({ adminKey });
+  await behind.api.enqueue('watched');
+  const proxy = await startProxy(behind.url);
+  const { page, main } = await visit(proxy.url);
+  await signIn(page, adminKey);
+  await shows(main, 'watched');
+
+  await proxy.refuse();
+  await shows(main, /This page was last updated .* No answer from .*watched/);
+  await proxy.restore();
+  await main.getByText('This page was last updated').waitFor({ state: 'detached' });
+});

@@ -1,0 +1,85 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { spawnServe, temporaryFolder } from '../support/index.ts';
+
+/** A user's shell has none of what `npm run` and vitest set for this process. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|command|config_local)|NODE_ENV)/.test(name)),
+);
+const exec = (cwd, program, ...args) => promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 });
+
+/** A repository of the work tree's files, with nothing installed or built. */
+async function bareClone() {
+  const clone = temporaryFolder();
+  const { stdout } = await exec('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const path of stdout.split('\0').filter(existsSync)) cpSync(path, join(clone, path));
+  await exec(clone, 'git', 'init');
+  await exec(clone, 'git', 'add', '.');
+  await exec(clone, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Test');
+  return clone;
+}
+
+async function expectWorkingService(command, cwd) {
+  const serving = await spawnServe({ LEASEHOLD_MIGRATIONS: undefined }, { command, args: [], cwd, timeoutMs: 500_000 });
+  const { api } = serving;
+  const id = await api.enqueue('mail', { payload: 'hello' });
+  await api.complete((await api.claim('mail'))[0]);
+  expect(await api.job(id)).toMatchObject({ state: 'completed', payload: 'hello' });
+
+  const script = (await api.get('/')).match(/<script[^>]* src="([^"]+)"/)[1];
+  expect((await api.send('GET', script)).headers['content-type']).toContain('javascript');
+  expect(await api.get('/openapi.json')).toHaveProperty(['paths', '/v1/claim']);
+  return serving;
+}
+
+const CONSUMER = `
+import { type Job, Leasehold } from 'leasehold/client';
+
+const leasehold = new Leasehold({ url: process.argv[2] });
+const { id } = await leasehold.enqueue('typed', { payload: 1 });
+const job: Job = await leasehold.jobs.get(id);
+console.log(job.state);
+
+// @ts-expect-error Without its types, the client would take anything.
+export const wrong = () => leasehold.enqueue('typed', { priority: 'high' });
+`;
+
+describe('from a bare clone', () => {
+  let clone: string;
+  beforeAll(async () => {
+    clone = await bareClone();
+  });
+
+  test('npm start installs, builds and serves, without a warning', async () => {
+    const { output, kill } = await expectWorkingService(['npm', 'start'], clone);
+    expect(output.stderr).not.toContain('EBADENGINE');
+    expect(await kill('SIGTERM')).toMatchObject({ code: 0, stdout: expect.stringContaining('Shutting down') });
+  });
+
+  async function tarball() {
+    const folder = temporaryFolder();
+    const [{ filename, files }] = JSON.parse((await exec(clone, 'npm', 'pack', '--json', `--pack-destination=${folder}`)).stdout);
+    const tops = new Set(files.map(({ path }) => path.split('/')[0]));
+    expect(tops).toEqual(new Set(['LICENSE', 'README.md', 'dist', 'drizzle', 'openapi', 'package.json'].filter((name) => readdirSync(clone).includes(name))));
+    return join(folder, filename);
+  }
+
+  test.each([
+    ['a tarball', tarball],
+    ['a git URL', async () => `git+${pathToFileURL(clone)}`],
+  ])('%s installs a service that works, and a client with its types', async (_, source) => {
+    const project = temporaryFolder();
+    writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+    await exec(project, 'npm', 'install', '--no-audit', '--no-fund', await source(), '@types/node@20');
+    const { url } = await expectWorkingService([join(project, 'node_modules', '.bin', 'leasehold'), 'serve'], project);
+
+    writeFileSync(join(project, 'consumer.ts'), CONSUMER);
+    const options = ['--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node'];
+    await exec(project, resolve('node_modules/.bin/tsc'), ...options, 'consumer.ts');
+    expect((await exec(project, process.execPath, 'consumer.js', url)).stdout).toBe('ready\n');
+  });
+});

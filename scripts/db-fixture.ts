@@ -19,7 +19,10 @@ const folder = join(ROOT, 'test', 'db', 'fixtures');
 
 /** Plain statements that any version runs: no psql commands, and no settings that would outlive them. */
 function portable(dump: string): string {
-  const body = dump.replace(/^(\\|SET \w+ = |SELECT pg_catalog\.set_config|--$|-- (Name:|Data for|Dumped|PostgreSQL)).*\n/gm, '');
+  const body = dump.replace(
+    /^(\\|SET \w+ = |SELECT pg_catalog\.set_config|--$|-- (Name:|Data for|Dumped|PostgreSQL)).*\n/gm,
+    '',
+  );
   return `set local check_function_bodies = off;${body.replace(/\n{3,}/g, '\n\n').trimEnd()}\n`;
 }
 
@@ -45,7 +48,13 @@ async function embeddedFormat(): Promise<unknown> {
 const cluster = await startCluster();
 try {
   const facts = { ...(await fill(cluster.url)), embedded: await embeddedFormat() };
-  const { stdout } = await cluster.run('pg_dump', '--schema=leasehold', '--inserts', '--no-owner', cluster.url);
+  const { stdout } = await cluster.run(
+    'pg_dump',
+    '--schema=leasehold',
+    '--inserts',
+    '--no-owner',
+    cluster.url,
+  );
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, `${version}.sql`), portable(stdout));
   writeFileSync(join(folder, `${version}.json`), `${JSON.stringify(facts, null, 2)}\n`);

@@ -8,7 +8,9 @@ import { FIXTURES } from './fixtures.ts';
 describe.each(FIXTURES)('a database of version $version', ({ dump, madeAt, running, stored }) => {
   test('opens whole, and its unfinished jobs run', async () => {
     const states = new Set(stored.jobs.map(({ state }) => state));
-    expect(states).toEqual(new Set(['scheduled', 'waiting', 'ready', 'running', 'completed', 'failed', 'cancelled']));
+    expect(states).toEqual(
+      new Set(['scheduled', 'waiting', 'ready', 'running', 'completed', 'failed', 'cancelled']),
+    );
     const database = await createDatabase({ empty: true, invariants: true });
     await database.sql(dump);
     await migrate(database.db, readMigrations(run.migrations));
@@ -16,8 +18,12 @@ describe.each(FIXTURES)('a database of version $version', ({ dump, madeAt, runni
 
     const { api } = await startInstance(database);
     expect(await readEverything(api)).toMatchObject(stored);
-    expect((await api.send('GET', '/v1/jobs?full=true')).text).toContain('{"id":9007199254740993,"text":"\\u0000é"}');
-    expect(await api.post('/v1/queues/plain/jobs', { idempotencyKey: 'once' })).toMatchObject({ duplicate: true });
+    expect((await api.send('GET', '/v1/jobs?full=true')).text).toContain(
+      '{"id":9007199254740993,"text":"\\u0000é"}',
+    );
+    expect(await api.post('/v1/queues/plain/jobs', { idempotencyKey: 'once' })).toMatchObject({
+      duplicate: true,
+    });
     await api.heartbeat(running);
 
     await database.clock.advance(7200);

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { fillEveryState, finishEverything, readEverything, stillToRun } from '../support/every-state.ts';
-import { createDatabase, describePostgres, spawnLeasehold, spawnServe, startInstance, temporaryFolder } from '../support/index.ts';
+import {
+  createDatabase,
+  describePostgres,
+  spawnLeasehold,
+  spawnServe,
+  startInstance,
+  temporaryFolder,
+} from '../support/index.ts';
 
 describePostgres('leasehold copy-embedded', () => {
   test('moves all that a killed service had acknowledged to PostgreSQL, once', async () => {
@@ -8,14 +15,21 @@ describePostgres('leasehold copy-embedded', () => {
     const embedded = { LEASEHOLD_DATA_DIR: temporaryFolder(), LEASEHOLD_ADMIN_KEY: adminKey };
     const before = await spawnServe(embedded);
     const { running } = await fillEveryState(before.api);
-    await before.api.enqueueAll('plain', Array.from({ length: 250 }, (_, index) => ({ payload: `"(${index}),\\` })));
+    await before.api.enqueueAll(
+      'plain',
+      Array.from({ length: 250 }, (_, index) => ({ payload: `"(${index}),\\` })),
+    );
     const { key } = await before.api.post('/v1/keys', { name: 'worker', scopes: ['work'] });
     const stored = await readEverything(before.api);
     await before.kill('SIGKILL');
 
     const database = await createDatabase({ empty: true, invariants: true });
-    const copy = () => spawnLeasehold(['copy-embedded'], { env: { ...embedded, DATABASE_URL: database.serviceUrl } }).exited;
-    expect(await copy()).toMatchObject({ code: 0, stdout: expect.stringContaining(`Copied ${stored.jobs.length} jobs`) });
+    const copy = () =>
+      spawnLeasehold(['copy-embedded'], { env: { ...embedded, DATABASE_URL: database.serviceUrl } }).exited;
+    expect(await copy()).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(`Copied ${stored.jobs.length} jobs`),
+    });
     expect(await copy()).toMatchObject({ code: 1, stderr: expect.stringContaining('already in use') });
 
     const { api } = await startInstance(database, { adminKey });
@@ -30,6 +44,9 @@ describePostgres('leasehold copy-embedded', () => {
     const { url } = await createDatabase({ empty: true });
     const env = { DATABASE_URL: url, LEASEHOLD_DATA_DIR: temporaryFolder() };
     const { code, stderr } = await spawnLeasehold(['copy-embedded'], { env }).exited;
-    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('There is no embedded database') });
+    expect({ code, stderr }).toEqual({
+      code: 1,
+      stderr: expect.stringContaining('There is no embedded database'),
+    });
   });
 });

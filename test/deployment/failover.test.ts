@@ -40,7 +40,11 @@ describeClusters('under load', () => {
     const primary = await ownCluster();
     const standby = await ownCluster({ standbyOf: primary.url });
     await reconfigure(primary, `synchronous_standby_names = '*'`);
-    await until(() => sqlOnce(primary.url, `select from pg_stat_replication where sync_state = 'sync'`).then((rows) => rows.length));
+    await until(() =>
+      sqlOnce(primary.url, `select from pg_stat_replication where sync_state = 'sync'`).then(
+        (rows) => rows.length,
+      ),
+    );
     const address = await startProxy(primary.url);
     const instance = await instanceOn(address.url);
     const traffic = startTraffic(instance.api);

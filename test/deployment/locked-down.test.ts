@@ -8,7 +8,8 @@ import { describeClusters, instanceOn, ownCluster } from './servers.ts';
 
 function selfSigned() {
   const folder = temporaryFolder();
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -keyout key -out cert';
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -keyout key -out cert';
   const names = '-subj /CN=localhost -addext subjectAltName=DNS:localhost';
   execFileSync('openssl', `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
   return { key: join(folder, 'key'), cert: join(folder, 'cert') };
@@ -18,8 +19,14 @@ describeClusters('a server that wants TLS and a password, and gives the role onl
   const cluster = await ownCluster();
   const { key, cert } = selfSigned();
   const stranger = selfSigned();
-  await sqlOnce(cluster.url, `create role queue login password 'p@ss/w#rd'; create role guest login password 'guest'`);
-  await sqlOnce(cluster.url, 'create schema leasehold authorization queue; revoke all on schema public from public');
+  await sqlOnce(
+    cluster.url,
+    `create role queue login password 'p@ss/w#rd'; create role guest login password 'guest'`,
+  );
+  await sqlOnce(
+    cluster.url,
+    'create schema leasehold authorization queue; revoke all on schema public from public',
+  );
   await sqlOnce(cluster.url, 'revoke temporary on database postgres from public');
   await cluster.stop();
   cluster.folder.write('data/server.key', readFileSync(key));

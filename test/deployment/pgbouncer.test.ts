@@ -1,5 +1,13 @@
 import { expect, test } from 'vitest';
-import { cleanUp, createDatabase, describeIf, onPostgres, startInstance, until, urlWith } from '../support/index.ts';
+import {
+  cleanUp,
+  createDatabase,
+  describeIf,
+  onPostgres,
+  startInstance,
+  until,
+  urlWith,
+} from '../support/index.ts';
 import { findPgBouncer, startPgBouncer } from '../support/pgbouncer.ts';
 import { sqlOnce } from '../support/server.ts';
 import { startTraffic } from './traffic.ts';
@@ -44,7 +52,9 @@ describeIf(onPostgres && findPgBouncer(), 'PgBouncer')('through PgBouncer in tra
   test('a listen URL that is the pooler after all fails its self-test', async () => {
     const settings = { databaseUrl, listenUrl: databaseUrl, databaseTimeoutSeconds: 2 };
     const { notifications, logs } = await startInstance(database, settings);
-    await until(() => logs.some(({ msg }) => /fall back to polling: a test notification did not arrive/.test(msg)));
+    await until(() =>
+      logs.some(({ msg }) => /fall back to polling: a test notification did not arrive/.test(msg)),
+    );
     expect(notifications.listening).toBe(false);
   });
 });

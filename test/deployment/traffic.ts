@@ -14,11 +14,14 @@ export function startTraffic(api) {
   let working = true;
 
   async function post(path, body) {
-    const answer = await until(async () => {
-      const attempt = await api.send('POST', path, body);
-      if (attempt.status !== 503 || !working) return attempt;
-      seen.unavailable++;
-    }, { timeoutMs: 100_000 });
+    const answer = await until(
+      async () => {
+        const attempt = await api.send('POST', path, body);
+        if (attempt.status !== 503 || !working) return attempt;
+        seen.unavailable++;
+      },
+      { timeoutMs: 100_000 },
+    );
     if (answer.status === 200) return answer.body;
     if (answer.body.code !== 'lease_lost') seen.unexpected.push(answer.text);
   }
@@ -32,7 +35,13 @@ export function startTraffic(api) {
 
   async function work() {
     while (working) {
-      const claim = { queues: ['load'], maxJobs: 2, waitSeconds: 0.2, leaseSeconds: 5, claimId: crypto.randomUUID() };
+      const claim = {
+        queues: ['load'],
+        maxJobs: 2,
+        waitSeconds: 0.2,
+        leaseSeconds: 5,
+        claimId: crypto.randomUUID(),
+      };
       for (const { id, leaseToken } of (await post('/v1/claim', claim))?.jobs ?? []) {
         if (completed.has(id)) seen.ranAgain.push(id);
         if (await post(`/v1/jobs/${id}/complete`, { leaseToken })) completed.add(id);

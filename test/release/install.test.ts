@@ -8,7 +8,9 @@ import { spawnServe, temporaryFolder } from '../support/index.ts';
 
 /** A user's shell has none of what `npm run` and vitest set for this process. */
 const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|command|config_local)|NODE_ENV)/.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|command|config_local)|NODE_ENV)/.test(name),
+  ),
 );
 const exec = (cwd, program, ...args) => promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 });
 
@@ -19,12 +21,25 @@ async function bareClone() {
   for (const path of stdout.split('\0').filter(existsSync)) cpSync(path, join(clone, path));
   await exec(clone, 'git', 'init');
   await exec(clone, 'git', 'add', '.');
-  await exec(clone, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Test');
+  await exec(
+    clone,
+    'git',
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    'commit',
+    '-m',
+    'Test',
+  );
   return clone;
 }
 
 async function expectWorkingService(command, cwd) {
-  const serving = await spawnServe({ LEASEHOLD_MIGRATIONS: undefined }, { command, args: [], cwd, timeoutMs: 500_000 });
+  const serving = await spawnServe(
+    { LEASEHOLD_MIGRATIONS: undefined },
+    { command, args: [], cwd, timeoutMs: 500_000 },
+  );
   const { api } = serving;
   const id = await api.enqueue('mail', { payload: 'hello' });
   await api.complete((await api.claim('mail'))[0]);
@@ -57,14 +72,25 @@ describe('from a bare clone', () => {
   test('npm start installs, builds and serves, without a warning', async () => {
     const { output, kill } = await expectWorkingService(['npm', 'start'], clone);
     expect(output.stderr).not.toContain('EBADENGINE');
-    expect(await kill('SIGTERM')).toMatchObject({ code: 0, stdout: expect.stringContaining('Shutting down') });
+    expect(await kill('SIGTERM')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Shutting down'),
+    });
   });
 
   async function tarball() {
     const folder = temporaryFolder();
-    const [{ filename, files }] = JSON.parse((await exec(clone, 'npm', 'pack', '--json', `--pack-destination=${folder}`)).stdout);
+    const [{ filename, files }] = JSON.parse(
+      (await exec(clone, 'npm', 'pack', '--json', `--pack-destination=${folder}`)).stdout,
+    );
     const tops = new Set(files.map(({ path }) => path.split('/')[0]));
-    expect(tops).toEqual(new Set(['LICENSE', 'README.md', 'dist', 'drizzle', 'openapi', 'package.json'].filter((name) => readdirSync(clone).includes(name))));
+    expect(tops).toEqual(
+      new Set(
+        ['LICENSE', 'README.md', 'dist', 'drizzle', 'openapi', 'package.json'].filter((name) =>
+          readdirSync(clone).includes(name),
+        ),
+      ),
+    );
     return join(folder, filename);
   }
 
@@ -75,7 +101,10 @@ describe('from a bare clone', () => {
     const project = temporaryFolder();
     writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
     await exec(project, 'npm', 'install', '--no-audit', '--no-fund', await source(), '@types/node@20');
-    const { url } = await expectWorkingService([join(project, 'node_modules', '.bin', 'leasehold'), 'serve'], project);
+    const { url } = await expectWorkingService(
+      [join(project, 'node_modules', '.bin', 'leasehold'), 'serve'],
+      project,
+    );
 
     writeFileSync(join(project, 'consumer.ts'), CONSUMER);
     const options = ['--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node'];

@@ -2,16 +2,17 @@
 
 /** `group`, `type` and `errorCode` are SQL expressions in `n`, the job's number from 1. */
 export async function seedJobs(sql, { queue, state, count, ageSeconds = 0, ...columns }) {
-  const { group = `''`, type = 'null', errorCode = 'null' } = columns;
+  const { group = `''`, type = 'null', errorCode = 'null', priority = 0 } = columns;
   const finished = ['completed', 'failed', 'cancelled'].includes(state);
   const [{ first }] = await sql(
     `with new as materialized (
       select nextval('leasehold.numbers') as id, (${group})::text as group_name, (${type})::text as type,
-        (${errorCode})::text as error_code, moment - make_interval(secs => $4::float8 + ($3 - n) / 1e6) as at
+        (${errorCode})::text as error_code, ${priority} as priority,
+        moment - make_interval(secs => $4::float8 + ($3 - n) / 1e6) as at
       from leasehold.now() moment, generate_series(1, $3::int) n
     ), inputs as (
       insert into leasehold.jobs (id, created_at, cost, max_attempts, priority, queue, group_name, type, payload)
-      select id, at, 1, 20, 0, $1, group_name, type, '{}' from new
+      select id, at, 1, 20, priority, $1, group_name, type, '{}' from new
     ), states as (${finished ? OUTCOMES : LIVE}), counted as (
       insert into leasehold.count_changes (queue, to_state, jobs) values ($1, $2, $3)
     )
@@ -27,7 +28,7 @@ const OUTCOMES = `insert into leasehold.outcomes (job_id, run_at, finished_at, r
 
 const LIVE = `insert into leasehold.live_jobs (id, position, run_at, cost, max_attempts, input_bytes, priority, state,
     queue, group_name, type, error_code)
-  select id, id, at, 1, 20, 2, 0, $2, $1, group_name, type, error_code from new`;
+  select id, id, at, 1, 20, 2, priority, $2, $1, group_name, type, error_code from new`;
 
 /** Leaves the planner believing that every table is empty. */
 export async function freezeStatistics(sql) {

@@ -77,6 +77,19 @@ test('retrying a parent retries its failed children, and never runs the parent a
   expect(await api.claim(queue)).toEqual([]);
 });
 
+test('retrying a cancelled parent brings back children that depend on each other', async () => {
+  const { queue, parent, ids } = await parentOf([{ dependsOnRefs: ['first'] }, { ref: 'first' }]);
+  await api.post(`/v1/jobs/${parent.id}/cancel`);
+  await until(async () => (await countOf(queue, 'cancelled')) === 3);
+  await api.post(`/v1/jobs/${parent.id}/retry`);
+  for (const id of ids.toReversed()) {
+    const job = await next(queue);
+    expect(job.id).toBe(id);
+    await api.complete(job);
+  }
+  await reachesState(api, parent.id, 'completed');
+});
+
 test("retrying a child is refused while another job holds its failed parent's key", async () => {
   const { queue, parent, ids } = await parentOf([{}], { uniqueKey: 'k' });
   await failForGood(await next(queue));

@@ -1,5 +1,5 @@
 -- Why a failed or cancelled job cannot come back, or nulls. If it can, its unique key is now taken for it.
-create or replace function leasehold.clear_for_revival(p_id bigint, out code text, out detail text)
+create or replace function leasehold.clear_for_revival(p_id bigint, p_cause text, out code text, out detail text)
 language plpgsql volatile as $$
 declare
   job record;
@@ -9,7 +9,8 @@ begin
     case when j.unique_until is distinct from 'started' or o.started_at is null then j.unique_key end as unique_key
   into job from leasehold.jobs j, leasehold.outcomes o where j.id = p_id and o.job_id = p_id;
 
-  v_other := leasehold.broken_dependency(p_id);
+  -- A child's dependency may be a sibling that comes back with it. If not, the review cancels it again.
+  v_other := case when p_cause <> 'parent' then leasehold.broken_dependency(p_id) end;
   if v_other is not null then
     code := 'invalid_state';
     detail := format('Job %s depends on job %s, which did not complete. Retry that one first.', p_id, v_other);
@@ -59,7 +60,7 @@ begin
   loop
     code := null;
     detail := null;
-    if not v_plain then select * into code, detail from leasehold.clear_for_revival(revive_jobs.id); end if;
+    if not v_plain then select * into code, detail from leasehold.clear_for_revival(revive_jobs.id, p_cause); end if;
     if code is null then v_ids := v_ids || id; end if;
     return next;
   end loop;

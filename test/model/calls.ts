@@ -1,0 +1,134 @@
+import { expect } from 'vitest';
+import { leaseCall, liveLeases, passTime, start } from './contract/leases.ts';
+import { nextJobs } from './contract/order.ts';
+import { enqueue, patch, UNKNOWN_JOB } from './contract/producing.ts';
+import { isDown, isFinished, Refusal } from './contract/state.ts';
+import { cancel, retry } from './contract/workflows.ts';
+import { expectAdded, moveClock, newJobs } from './service.ts';
+
+/** Counts from the newest, where most is going on. */
+const pick = (list, index) => list[list.length - 1 - (index % list.length)];
+
+/** Makes the call on the model. If that refuses, the service must have too, and nothing has changed. */
+function expectAlike(model, answer, call) {
+  const before = structuredClone(model);
+  try {
+    const expected = call();
+    expect(answer.status, answer.text).toBe(200);
+    return expected;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    expect(answer.status, answer.text).toBe(error.status);
+    expect(error.codes).toContain(answer.body.code);
+    Object.assign(model, before);
+  }
+}
+
+/** Turns random numbers into jobs that exist, and into earlier items. */
+function resolved(model, items) {
+  return items.map((item, index) => ({
+    ...item,
+    dependsOn: item.dependsOn.flatMap((n) => (n === UNKNOWN_JOB ? n : (pick(model.jobs, n)?.n ?? []))),
+    dependsOnItems: index === 0 ? [] : item.dependsOnItems.map((n) => n % index),
+  }));
+}
+
+/** Mostly a job that the call suits, if there is one. */
+function jobFor(model, { index, any }, suits) {
+  return pick(any ? [] : model.jobs.filter(suits), index) ?? pick(model.jobs, index);
+}
+
+function expectLeased(model, service, claimed, lease) {
+  const { payload, checkpoint, attempt, maxAttempts, group = null } = model.jobs[lease.job];
+  const leaseToken = service.tokens[lease.n];
+  const id = service.ids[lease.job];
+  expect(claimed).toMatchObject({ id, leaseToken, payload, checkpoint, attempt, maxAttempts, group });
+}
+
+const jobAction = (verb, act, suits) => async (model, service, api, choice) => {
+  const job = jobFor(model, choice, suits);
+  expectAlike(model, await api.send('POST', `/v1/jobs/${service.ids[job.n]}/${verb}`), () => act(model, job));
+};
+
+/** Each makes one call on both sides, and compares the answers. */
+export const calls = {
+  async enqueue(model, service, api, given) {
+    const items = resolved(model, given);
+    const jobs = newJobs(service, items);
+    const { queue, ...job } = jobs[0];
+    const answer = await (jobs.length > 1
+      ? api.send('POST', '/v1/jobs/bulk', { jobs })
+      : api.send('POST', `/v1/queues/${queue}/jobs`, job));
+    const expected = expectAlike(model, answer, () => enqueue(model, items));
+    if (expected) expectAdded(service, answer.body.jobs ?? [answer.body], expected);
+  },
+
+  async claim(model, service, api, { queues, ...fields }) {
+    const names = queues.map((queue) => service.queues[queue]);
+    const claimId = fields.claimId && `${service.queues[0]} ${fields.claimId}`;
+    const jobs = await api.claim(names, { ...fields, claimId });
+    const earlier = liveLeases(model).filter((lease) => claimId && lease.claimId === fields.claimId);
+    if (earlier.length > 0) {
+      expect(jobs).toHaveLength(earlier.length);
+      for (const lease of earlier) {
+        const claimed = jobs.find(({ id }) => id === service.ids[lease.job]);
+        expectLeased(model, service, claimed, lease);
+      }
+      return;
+    }
+
+    expect(jobs.length).toBeLessThanOrEqual(fields.maxJobs);
+    const due = () => nextJobs(model, queues).map((job) => job.n);
+    for (const claimed of jobs) {
+      const n = service.ids.indexOf(claimed.id);
+      expect(due(), 'The jobs that could be next').toContain(n);
+      expect(service.tokens).not.toContain(claimed.leaseToken);
+      service.tokens.push(claimed.leaseToken);
+      start(model, model.jobs[n], fields);
+      expectLeased(model, service, claimed, model.leases.at(-1));
+    }
+    if (jobs.length < fields.maxJobs) expect(due(), 'The jobs that a short claim left').toEqual([]);
+  },
+
+  async lease(model, service, api, { verb, index, any, fields }) {
+    const lease = pick(any ? [] : liveLeases(model), index) ?? pick(model.leases, index);
+    const children = fields.children && resolved(model, fields.children);
+    const answer = await api.send('POST', `/v1/jobs/${service.ids[lease.job]}/${verb}`, {
+      ...fields,
+      children: children && newJobs(service, children),
+      leaseToken: service.tokens[lease.n],
+    });
+    const expected = expectAlike(model, answer, () => leaseCall(model, verb, lease, { ...fields, children }));
+    const { children: added, ...rest } = expected ?? {};
+    expect(answer.body).toMatchObject(rest);
+    if (added) expectAdded(service, answer.body.children, added);
+  },
+
+  cancel: jobAction('cancel', cancel, (job) => !isFinished(job)),
+  retry: jobAction('retry', retry, isDown),
+
+  async patch(model, service, api, { fields, ...choice }) {
+    const job = jobFor(model, choice, (each) => !isFinished(each));
+    const { delaySeconds, ...body } = fields;
+    const now = await service.stack.clock.now();
+    const runAt = delaySeconds === undefined ? undefined : new Date(now.getTime() + delaySeconds * 1000);
+    const answer = await api.send('PATCH', `/v1/jobs/${service.ids[job.n]}`, { ...body, runAt });
+    expectAlike(model, answer, () => patch(model, job, fields));
+  },
+
+  async configure(model, service, api, { queue, setting, value }) {
+    const body = value === undefined ? { reset: [setting] } : { [setting]: value };
+    await api.patch(`/v1/queues/${service.queues[queue]}`, body);
+    model.queues[queue][setting] = value;
+  },
+
+  async pauseGroup(model, service, api, { queue, group, paused }) {
+    await api.patch(`/v1/queues/${service.queues[queue]}/group?name=${group}`, { paused });
+    model.queues[queue].pausedGroups[group] = paused;
+  },
+
+  async wait(model, service, _api, seconds) {
+    await moveClock(service, seconds);
+    passTime(model, seconds);
+  },
+};

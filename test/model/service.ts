@@ -1,0 +1,64 @@
+import { expect } from 'vitest';
+import { newQueue } from '../support/scenes.ts';
+import { RETRY } from './contract/leases.ts';
+import { UNKNOWN_JOB } from './contract/producing.ts';
+
+const YEAR = 365 * 86_400;
+
+/** The real service, with the names that it has for the model's queues, jobs and leases. */
+export async function openService(stack, settings) {
+  const queues = settings.map(() => newQueue());
+  const retention = { completedSeconds: YEAR, failedSeconds: YEAR };
+  for (const [index, queue] of queues.entries()) {
+    await stack.api.patch(`/v1/queues/${queue}`, { ...settings[index], retention });
+  }
+  return { stack, queues, ids: [], tokens: [] };
+}
+
+export function newJobs({ queues, ids }, items) {
+  return items.map(({ queue, strategy, dependsOn, dependsOnItems, ...fields }, index) => ({
+    ...fields,
+    queue: queues[queue],
+    retry: { ...RETRY, strategy },
+    dependsOn: dependsOn.map((n) => (n === UNKNOWN_JOB ? '999999999999' : ids[n])),
+    ref: `${index}`,
+    dependsOnRefs: dependsOnItems.map(String),
+  }));
+}
+
+/** Also learns the ids of the new jobs. */
+export function expectAdded({ ids }, answers, expected) {
+  for (const [index, { n, duplicate }] of expected.entries()) {
+    if (!duplicate) ids[n] = answers[index].id;
+  }
+  expect(answers).toEqual(expected.map(({ n, duplicate }) => ({ id: ids[n], duplicate })));
+}
+
+export async function moveClock({ stack }, seconds) {
+  // Nothing has kept `seen_at` fresh, and a slow sequence must not pass for an outage.
+  await stack.sql("update leasehold.service set seen_at = leasehold.now() + interval '1 hour'");
+  await stack.clock.advance(seconds);
+}
+
+const FIELDS = ['state', 'priority', 'attempt', 'maxAttempts', 'payload', 'result', 'checkpoint'];
+/** The service also notes which relative brought a job down, which the contract does not ask for. */
+const BLAME = ['dependency_failed', 'child_failed'];
+
+const summaryOf = (job) => ({
+  ...Object.fromEntries(FIELDS.map((field) => [field, job[field]])),
+  cancelRequested: job.state === 'running' && job.cancelRequested,
+  errors: job.errors.filter(({ code }) => !BLAME.includes(code)).map(({ attempt, code }) => [attempt, code]),
+});
+
+export async function expectSameJobs(model, { queues, ids }, api) {
+  const pages = await Promise.all(
+    queues.map((queue) => api.get(`/v1/jobs?queue=${queue}&limit=1000&full=true`)),
+  );
+  const found = pages
+    .flatMap((page) => page.jobs)
+    .map((job) => ({ n: ids.indexOf(job.id), parentId: job.parentId, ...summaryOf(job) }))
+    .sort((a, b) => a.n - b.n);
+  expect(found).toEqual(
+    model.jobs.map((job) => ({ n: job.n, parentId: ids[job.parent] ?? null, ...summaryOf(job) })),
+  );
+}

@@ -1,0 +1,50 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { violationsIn } from './checks/index.ts';
+import { isUnknown, readCalls } from './history.ts';
+
+const EXAMPLES_PER_RULE = 3;
+
+const lines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
+
+async function finalRecords(observer, queue) {
+  const jobs = [];
+  for (let cursor = ''; cursor !== undefined; ) {
+    const page = await observer.ask('GET', `/v1/jobs?queue=${queue}&full=true&limit=1000${cursor}`);
+    jobs.push(...page.jobs);
+    cursor = page.nextCursor ? `&cursor=${encodeURIComponent(page.nextCursor)}` : undefined;
+  }
+  return jobs;
+}
+
+/** Checks one queue after another. `violations` has a count and some examples for each rule that was broken. */
+export async function audit({ observer, queues, schedules, folder, calmAt, mishaps }) {
+  const totals = { jobs: 0, attempts: 0, expiries: 0, calls: 0, unknown: 0, violations: {} };
+  function note(violations) {
+    appendFileSync(join(folder, 'violations.ndjson'), lines(violations));
+    for (const { rule, queue, detail } of violations) {
+      totals.violations[rule] ??= { count: 0, examples: [] };
+      const found = totals.violations[rule];
+      if (++found.count <= EXAMPLES_PER_RULE) found.examples.push(queue ? `${queue}: ${detail}` : detail);
+    }
+  }
+
+  for (const { name: queue, settings } of queues) {
+    const jobs = await finalRecords(observer, queue);
+    const calls = readCalls(folder, queue);
+    const own = schedules.filter(({ job }) => job.queue === queue);
+    const violations = [...violationsIn({ settings, schedules: own, calls, jobs, calmAt })];
+    note(violations.map((violation) => ({ queue, ...violation })));
+    if (violations.length > 0) writeFileSync(join(folder, `${queue}.jobs.ndjson`), lines(jobs));
+
+    totals.jobs += jobs.length;
+    totals.calls += calls.length;
+    totals.unknown += calls.filter(isUnknown).length;
+    for (const { attempt, errors } of jobs) {
+      totals.attempts += attempt;
+      totals.expiries += errors.filter(({ code }) => code === 'lease_expired').length;
+    }
+  }
+  note(mishaps);
+  return totals;
+}

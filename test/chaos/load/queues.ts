@@ -1,0 +1,69 @@
+/** The checker holds one queue's history at a time, so this bounds its memory. */
+const JOBS_PER_BULK_QUEUE = 40_000;
+
+/** The timeout never strikes. It is there because `timeoutAt` gives away when a lease began. */
+const defaults = {
+  timeoutSeconds: 3600,
+  maxAttempts: 100,
+  retry: { strategy: 'fixed', baseSeconds: 0.05 },
+  leaseSeconds: 2,
+};
+
+const TROUBLE = { flaky: 0.05, snooze: 0.05, doomed: 0.02 };
+
+/**
+ * `plans` are the shares of jobs that a worker does not simply complete; see worker.ts. A worker takes up to
+ * `maxJobs` and holds them for about `holdMs`. Producers keep about `backlog` jobs unfinished.
+ */
+const KINDS = {
+  bulk: {
+    settings: { defaults: { ...defaults, leaseSeconds: 4 } },
+    plans: { flaky: 0.01, snooze: 0.01, doomed: 0.002, stall: 0.0003 },
+    maxJobs: 250,
+    holdMs: 0,
+  },
+  single: { plans: { ...TROUBLE, stall: 0.25, slow: 0.05, late: 0.1 }, maxJobs: 1, holdMs: 0, backlog: 60 },
+  limited: {
+    settings: { concurrency: 6, groupConcurrency: 2 },
+    plans: { ...TROUBLE, stall: 0.003 },
+    groups: 4,
+    maxJobs: 4,
+    holdMs: 100,
+    backlog: 40,
+  },
+  rated: {
+    settings: { rateLimit: { jobs: 15, perSeconds: 0.5 }, groupRateLimit: { jobs: 4, perSeconds: 0.4 } },
+    plans: TROUBLE,
+    groups: 4,
+    maxJobs: 4,
+    holdMs: 20,
+    backlog: 40,
+  },
+  ordered: {
+    settings: { groupOrdered: true },
+    plans: { ...TROUBLE, stall: 0.003 },
+    groups: 6,
+    maxJobs: 3,
+    holdMs: 100,
+    backlog: 40,
+  },
+  flows: { plans: { ...TROUBLE, split: 0.2, stall: 0.005 }, maxJobs: 8, holdMs: 100, backlog: 80 },
+  ticks: { plans: {}, maxJobs: 4, holdMs: 0, schedules: { 'every-second': 1, 'less-often': 1.5 } },
+};
+
+export const QUEUE_KINDS = Object.keys(KINDS);
+
+export function queuesFor(kinds, jobs) {
+  return kinds.flatMap((kind) => {
+    const count = kind === 'bulk' ? Math.ceil(jobs / JOBS_PER_BULK_QUEUE) : 1;
+    return Array.from({ length: count }, (_, index) => ({
+      ...KINDS[kind],
+      kind,
+      name: kind === 'bulk' ? `bulk-${index + 1}` : kind,
+      settings: { defaults, ...KINDS[kind].settings },
+    }));
+  });
+}
+
+export const choosePlan = (plans, random) =>
+  Object.keys(plans).find((plan) => random.chance(plans[plan])) ?? 'plain';

@@ -1,0 +1,103 @@
+// A worker process. Unlike the real client, it sometimes outstays a lease and reports on the job regardless.
+import { setTimeout as pause } from 'node:timers/promises';
+import { recorder } from '../history.ts';
+import { randomFrom } from '../random.ts';
+import { openClient } from './client.ts';
+import { choosePlan } from './queues.ts';
+import { planOf, verbatim } from './verbatim.ts';
+
+const { name, seed, urls, folder, queues } = JSON.parse(process.argv[2]);
+const random = randomFrom(seed, name);
+const client = openClient({ urls, random, record: recorder(folder, name) });
+
+/** Results and errors name their lease, so the job's record shows whose report it kept. */
+const FIELDS = {
+  heartbeat: () => ({}),
+  release: () => ({ delaySeconds: random.pick([0, 0.05]) }),
+  fail: (job) => ({ error: { message: job.leaseToken }, retryable: planOf(job.payload) !== 'doomed' }),
+  complete: (job) => ({
+    result: verbatim(job.leaseToken, 'none', random),
+    children: planOf(job.payload) === 'split' ? childrenOf(job) : undefined,
+  }),
+};
+
+function childrenOf(job) {
+  const plans = { flaky: 0.1, doomed: 0.03, split: 0.1 };
+  return ['a', 'b', 'c'].map((ref) => ({
+    ref,
+    payload: verbatim(`${job.leaseToken}.${ref}`, choosePlan(plans, random), random),
+    dependsOnRefs: ref === 'c' ? ['a'] : undefined,
+  }));
+}
+
+const itemFor = (verb, job) => ({ id: job.id, leaseToken: job.leaseToken, ...FIELDS[verb](job) });
+
+async function report(verb, jobs) {
+  if (jobs.length === 0) return;
+  const items = jobs.map((job) => itemFor(verb, job));
+  const [{ id, ...alone }] = items;
+  const [path, body] =
+    jobs.length === 1 ? [`/v1/jobs/${id}/${verb}`, alone] : [`/v1/leases/${verb}`, { jobs: items }];
+  await client.insist(jobs[0].queue, path, body);
+  if (random.chance(0.05)) await client.insist(jobs[0].queue, path, body);
+}
+
+function stepFor(job) {
+  const plan = planOf(job.payload);
+  if (plan === 'doomed' || (plan === 'flaky' && job.attempt === 1)) return 'fail';
+  if (plan === 'snooze' && random.chance(0.5)) return 'release';
+  if (plan === 'stall' && job.attempt === 1) return 'stall';
+  return plan === 'stall' || plan === 'slow' ? 'linger' : 'complete';
+}
+
+/** Wakes up at about the time when the next attempt is lingering. */
+async function stall(job) {
+  await pause(job.leaseSeconds * 1000 + random.between(-100, 1200));
+  await report(random.pick(['complete', 'complete', 'fail', 'release']), [job]);
+}
+
+async function linger(job) {
+  for (let beat = 0; beat < 3; beat++) {
+    await pause(500);
+    await report('heartbeat', [job]);
+  }
+  await report('complete', [job]);
+}
+
+let claims = 0;
+
+async function claim(queue, done) {
+  const complete = done.map((job) => itemFor('complete', job));
+  const body = { queues: [queue.name], maxJobs: queue.maxJobs, waitSeconds: 0.25, workerId: name, complete };
+  // Without a claimId, the leases of a lost answer are left to run out.
+  const claimId = random.chance(0.8) ? `${name}-${++claims}` : undefined;
+  const { answer } = await client.insist(queue.name, '/v1/claim', { ...body, claimId });
+  return answer.jobs ?? [];
+}
+
+/** Stays with one of the queues for as long as it has jobs. */
+async function work(choices) {
+  let queue = random.pick(choices);
+  let done = [];
+  for (;;) {
+    const jobs = await claim(queue, done);
+    done = [];
+    if (jobs.length === 0) queue = random.pick(choices);
+    else await pause(random.between(queue.holdMs / 2, queue.holdMs * 1.5));
+
+    const steps = { complete: [], fail: [], release: [], stall: [], linger: [] };
+    for (const job of jobs) steps[stepFor(job)].push(job);
+    steps.stall.forEach(stall);
+    steps.linger.forEach(linger);
+    if (random.chance(0.1)) await report('heartbeat', steps.complete);
+    if (random.chance(0.5)) done = steps.complete.splice(0);
+    await Promise.all(['complete', 'fail', 'release'].map((verb) => report(verb, steps[verb])));
+  }
+}
+
+const bulk = queues.filter(({ kind }) => kind === 'bulk');
+for (let loop = 0; loop < Math.min(bulk.length, 3); loop++) work(bulk);
+for (const queue of queues) if (queue.kind !== 'bulk') work([queue]);
+
+process.on('disconnect', () => process.exit());
+process.send('working');

@@ -1,0 +1,86 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { audit } from './audit.ts';
+import { drive } from './drive.ts';
+import { recorder } from './history.ts';
+import { openClient } from './load/client.ts';
+import { QUEUE_KINDS, queuesFor } from './load/queues.ts';
+import { verbatim } from './load/verbatim.ts';
+import { randomFrom } from './random.ts';
+import { FAULT_KINDS } from './rig/faults.ts';
+import { Rig } from './rig/rig.ts';
+
+const DEFAULTS = {
+  jobs: 0,
+  queueKinds: QUEUE_KINDS,
+  faultKinds: FAULT_KINDS,
+  calmSeconds: 1,
+  synchronous: true,
+};
+
+async function createSchedules(observer, queues, random) {
+  const schedules = [];
+  for (const queue of queues) {
+    for (const [name, everySeconds] of Object.entries(queue.schedules ?? {})) {
+      const job = { queue: queue.name, payload: verbatim(name, 'plain', random) };
+      schedules.push(
+        await observer.ask('PUT', `/v1/schedules/${name}`, { everySeconds, overlap: 'allow', job }),
+      );
+    }
+  }
+  return schedules;
+}
+
+/**
+ * One whole run, from empty databases to the verdict. `onStart` is handed the function that removes everything,
+ * for a run that is cut short. The history's `folder` is left only with `keep` or when something went wrong.
+ */
+export async function runChaos({ plant = undefined, ...given }) {
+  const options = { ...DEFAULTS, ...given, ...plant?.run };
+  const { seed, faults, faultKinds } = options;
+  const began = Date.now();
+  const folder = mkdtempSync(join(tmpdir(), 'leasehold-chaos-'));
+  const queues = queuesFor(options.queueKinds, options.jobs);
+  for (const { name } of queues) mkdirSync(join(folder, name));
+
+  const rig = new Rig(folder, options);
+  const clients = [];
+  let removal: Promise<unknown> | undefined;
+  const remove = () => {
+    removal ??= Promise.all([...clients.map(({ close }) => close()), rig.remove()]);
+    return removal;
+  };
+  options.onStart?.({ folder, remove });
+
+  try {
+    await rig.start({ standby: faults > 0 && faultKinds.includes('failover') });
+    const connect = (more) =>
+      openClient({ urls: rig.urls, random: randomFrom(seed, clients.length), ...more });
+    clients.push(connect({ record: recorder(folder, 'producer') }));
+    clients.push(connect({}));
+    const [client, observer] = clients;
+
+    await plant?.apply?.(rig.database.url);
+    for (const { name, settings } of queues) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
+    await rig.startWorkers({ seed, folder, queues });
+    const schedules = await createSchedules(observer, queues, randomFrom(seed, 'schedules'));
+
+    const scene = { rig, client, observer, queues, schedules, folder, options };
+    const { faults: inflicted, calmAt, unsent } = await drive(scene);
+    await rig.stopWorkers();
+    const drained = Date.now();
+
+    const mishaps = rig.deaths.map((detail) => ({ rule: 'processes stay up', detail }));
+    if (unsent > 0)
+      mishaps.push({ rule: 'everything finishes', detail: `${unsent} jobs could not be enqueued` });
+    const totals = await audit({ ...scene, calmAt, mishaps });
+    await remove();
+    const keep = options.keep || Object.keys(totals.violations).length > 0;
+    if (!keep) rmSync(folder, { recursive: true });
+    const seconds = { load: (drained - began) / 1000, check: (Date.now() - drained) / 1000 };
+    return { seed, ...totals, faults: inflicted, seconds, folder: keep ? folder : undefined };
+  } finally {
+    await remove();
+  }
+}

@@ -1,0 +1,32 @@
+import { groupBy } from './checks/ledger.ts';
+
+const number = (value) => Math.round(value).toLocaleString('en-US');
+
+export function summarise({
+  seed,
+  jobs,
+  attempts,
+  expiries,
+  calls,
+  unknown,
+  faults,
+  seconds,
+  violations,
+  folder,
+}) {
+  const kinds = [...groupBy(faults, ({ kind }) => kind)].map(([kind, all]) => `${kind} ${all.length}`).sort();
+  const broken = Object.entries(violations);
+  return [
+    `Seed        ${seed}`,
+    `Jobs        ${number(jobs)} (${number(attempts)} attempts, ${number(expiries)} expired leases)`,
+    `Calls       ${number(calls)} (${number(unknown)} of unknown outcome)`,
+    `Faults      ${faults.length}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
+    `Seconds     ${number(seconds.load + seconds.check)} (${number(seconds.check)} of them checking)`,
+    `Violations  ${number(broken.reduce((sum, [, { count }]) => sum + count, 0))}`,
+    ...broken.flatMap(([rule, { count, examples }]) => [
+      `  ${rule}: ${number(count)}`,
+      ...examples.map((example) => `    ${example}`),
+    ]),
+    ...(folder ? [`History     ${folder}`] : []),
+  ].join('\n');
+}

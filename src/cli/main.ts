@@ -2,12 +2,15 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { SetupError } from '../db/setup-error.ts';
-import { addOperatorCommands } from './commands/index.ts';
+import { addOperatorCommands, exitForUsage } from './commands/index.ts';
 import { addFlags, DATABASE_SETTINGS, type Flags, readConfig, readSettings, SETTINGS } from './config.ts';
 import { workCommand } from './work/command.ts';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
-const program = new Command('leasehold').description(description).version(version);
+const program = new Command('leasehold')
+  .description(description)
+  .version(version)
+  .exitOverride(exitForUsage(process));
 
 // Each action imports its own code, so that a light command does not pay for loading the service.
 addFlags(program.command('serve').description('run the service'), SETTINGS).action(async (flags: Flags) => {
@@ -27,7 +30,7 @@ addFlags(copy, DATABASE_SETTINGS).action(async (flags: Flags) => {
   );
 });
 
-program.addCommand(workCommand());
+program.addCommand(workCommand().exitOverride(exitForUsage(process)));
 addOperatorCommands(program);
 
 try {

@@ -80,6 +80,10 @@ it('reads payloads from a pipe, as a real process', async () => {
 
 it.each([
   ['{"payload": 4', /Line 5: it is not JSON/],
+  ['{"payload":NaN}', /Line 5: .*JSON has no NaN/],
+  ['{"payload":True}', /Line 5: .*JSON writes true/],
+  ['{"payload":"# NaN",}', /Line 5: .*no comma after the last item/],
+  ['// exported', /Line 5: .*JSON has no comments/],
   ['4', /Line 5: a job is a JSON object.*--payloads/],
   ['{"payload":4,"payload":5}', /Line 5: it has "payload" twice/],
   ['{"priority":"high"}', /Line 5: .?priority/],

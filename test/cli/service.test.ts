@@ -78,6 +78,22 @@ it('says what to do without a key, and without a service', async () => {
   expect((await leasehold('queues --url localhost:8080')).code).toBe(2);
 });
 
+it.each(['queue', 'serve --prot 1', 'work --queue a', 'work --queue a --lease 500ms -- cat'])(
+  'exits with 2 for the wrong usage in "%s"',
+  async (line) => {
+    const { code, stderr } = await spawnLeasehold(line.split(' ')).exited;
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: /)]);
+  },
+);
+
+it('lists the subcommands when one is mistyped', async () => {
+  expect(await leasehold('jobs lst')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/unknown command 'lst'. Choose from list, get, /),
+  });
+  expect((await leasehold('jobs --limit 1')).code).toBe(0);
+});
+
 describePostgres('a service without its database', () => {
   it('is told apart from one that is down', async () => {
     const database = await createDatabase();

@@ -24,7 +24,7 @@ const SCRIPT = `case "$LEASEHOLD_JOB_TYPE" in
   polite) trap 'echo "$LEASEHOLD_JOB_ID got TERM" >&2; exit 1' TERM; sleep 600 & echo "$LEASEHOLD_JOB_ID waits" >&2; wait ;;
   stubborn) trap '' TERM; echo "$LEASEHOLD_JOB_ID waits" >&2; sleep 600 ;;
 esac`;
-const FLAGS = ['--concurrency', '2', '--heartbeat', '0.05', '--kill-after', '0.5'];
+const FLAGS = ['--concurrency', '2', '--heartbeat', '50ms', '--kill-after', '0.5'];
 
 async function waiting(worker, queue, type) {
   const id = await api.enqueue(queue, { type, maxAttempts: 1 });

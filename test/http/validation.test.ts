@@ -45,6 +45,7 @@ describe('a refusal names the field and the cure', () => {
     ['{}\n{}', 'expected the end, after one object, at line 2'],
     ['{"payload":[1,]}', 'no comma after the last item'],
     ['{"payload":-Infinity}', 'no NaN or Infinity'],
+    ['{"payload":True}', 'JSON writes true, false and null'],
     ['// a job\n{}', 'no comments'],
     ["{'type':'a'}", 'double quotes, which a shell'],
     ['type=a', 'not valid JSON'],

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import type { Command, CommanderError } from 'commander';
 import type { Host } from './action.ts';
 import { addDemo } from './demo/command.ts';
 import { addDoctor } from './doctor.ts';
@@ -30,13 +30,26 @@ export function addOperatorCommands(program: Command, host: Host = process): voi
     // Subcommands inherit these settings.
     const command = program
       .command(name)
-      .exitOverride(({ exitCode }) => host.exit(exitCode === 0 ? 0 : EXIT.usage))
+      .exitOverride(exitForUsage(host))
       .showHelpAfterError('Add --help to see how it is used.')
       .configureOutput({
         writeOut: (text) => host.stdout.write(text),
         writeErr: (text) => host.stderr.write(text),
         outputError: (text, write) => write(text.split('\n').map(safeText).join('\n')),
       });
-    define(command, host);
+    define(command.hook('preSubcommand', refuseUnknownSubcommand), host);
   }
+}
+
+export function exitForUsage(host: Host): (error: CommanderError) => never {
+  return ({ exitCode }) => host.exit(exitCode === 0 ? 0 : EXIT.usage);
+}
+
+/** A mistyped subcommand would go to the default one, `list`, and be refused as its excess argument. */
+function refuseUnknownSubcommand(command: Command, chosen: Command): void {
+  const [word = 'list'] = command.args;
+  if (chosen.name() !== 'list' || chosen.registeredArguments.length > 0) return;
+  if (word === 'list' || word.startsWith('-')) return;
+  const names = command.commands.map((subcommand) => subcommand.name());
+  command.error(`error: unknown command '${word}'. Choose from ${names.join(', ')}.`);
 }

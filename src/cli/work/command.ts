@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { type Kind, seconds, wholeNumber } from '../config-values.ts';
+import { seconds } from '../commands/values.ts';
+import { type Kind, wholeNumber } from '../config-values.ts';
 
 export interface WorkFlags {
   queue: string[];
@@ -25,16 +26,16 @@ export function workCommand(): Command {
     .argument('<command...>', 'run without a shell, with the payload on standard input')
     .requiredOption('--queue <name>', 'queue to work on; repeat it in order of preference', appended)
     .option('--concurrency <number>', 'most commands at once', parsed(wholeNumber(1, 10_000)), 1)
-    .option('--lease <seconds>', "length of a lease (default: the queue's)", parsed(seconds(1, DAY / 2)))
+    .option('--lease <duration>', "length of a lease (default: the queue's)", duration(1, DAY / 2))
     .option(
-      '--heartbeat <seconds>',
+      '--heartbeat <duration>',
       'time between heartbeats (default: a third of the lease)',
-      parsed(seconds(0.01, DAY)),
+      duration(0.01, DAY),
     )
-    .option('--grace <seconds>', 'at shutdown, time until commands get SIGTERM', parsed(seconds(0, DAY)), 5)
-    .option('--kill-after <seconds>', 'time from SIGTERM to SIGKILL', parsed(seconds(0, DAY)), 4)
+    .option('--grace <duration>', 'at shutdown, time until commands get SIGTERM', duration(0, DAY), 5)
+    .option('--kill-after <duration>', 'time from SIGTERM to SIGKILL', duration(0, DAY), 4)
     .option('--max-output <bytes>', 'largest result', parsed(wholeNumber(1024, 15 * MIB)), MIB)
-    .option('--poll-interval <seconds>', 'poll instead of holding a request open', parsed(seconds(0.01, DAY)))
+    .option('--poll-interval <duration>', 'poll instead of holding a request open', duration(0.01, DAY))
     .option('--worker-id <name>', 'name shown to operators')
     .option('--url <url>', "the service's address (LEASEHOLD_URL)")
     .option('--key <key>', 'an API key with the work scope (LEASEHOLD_KEY)')
@@ -53,5 +54,13 @@ function parsed(kind: Kind<number>): (text: string) => number {
     const value = kind.read(text.trim());
     if (value === undefined) throw new InvalidArgumentError(`It must be ${kind.expected}.`);
     return value;
+  };
+}
+
+function duration(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = seconds(text.trim());
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`It must be from ${least} to ${most} seconds.`);
   };
 }

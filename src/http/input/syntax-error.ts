@@ -1,20 +1,5 @@
 import { Problem } from '../../contract/index.ts';
-
-/** The usual causes, by the text from the fault onwards. */
-const HINTS: readonly [RegExp, string][] = [
-  [/^(NaN|-?Infinity)/, 'JSON has no NaN or Infinity: send null or a string.'],
-  [/^(\/[/*]|#)/, 'JSON has no comments.'],
-  [/^['“‘]/, 'Text goes in straight double quotes, which a shell may need escaped.'],
-  [/^```/, 'Leave out the Markdown fence.'],
-];
-
-function hintAt(text: string, at: number): string | undefined {
-  const rest = text.slice(at, at + 10);
-  if (/^[\]}]/.test(rest) && text.slice(0, at).trimEnd().endsWith(',')) {
-    return 'JSON has no comma after the last item.';
-  }
-  return HINTS.find(([pattern]) => pattern.test(rest))?.[1];
-}
+import { hintAt } from '../../contract/json-hints.ts';
 
 /** Says where and why, and quotes nothing: the text may be a payload. */
 export function syntaxError(text: string, at: number, expected: string): Problem {

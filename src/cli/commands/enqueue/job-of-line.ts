@@ -1,9 +1,12 @@
 import { JsonText } from '../../../client/index.ts';
 import { endOfString, endOfValue } from '../../../client/json/scan.ts';
+import { hintAt } from '../../../contract/json-hints.ts';
 import { BadLine, type Line } from './lines.ts';
 
 /** The fields of a job as its line has them. The service checks them. */
 export type Fields = Record<string, unknown>;
+
+const SEARCHED_CHARACTERS = 10_000;
 
 export function payloadOfLine(line: Line): Fields {
   parse(line);
@@ -33,12 +36,20 @@ function parse({ number, text }: Line): unknown {
   try {
     return JSON.parse(text.trim());
   } catch (error) {
-    const spansLines = /[[{,]$/.test(text.trim());
-    const advice = spansLines
-      ? ' Each job must be whole on one line, with no list around the jobs and no commas between them.'
-      : '';
-    throw new BadLine(number, `it is not JSON (${(error as Error).message}).${advice}`);
+    const advice = adviceFor(text.trim()) ?? '';
+    throw new BadLine(number, `it is not JSON (${(error as Error).message}). ${advice}`.trimEnd());
   }
+}
+
+/** `JSON.parse` does not always say where it stopped, so the start of the line is searched, strings aside. */
+function adviceFor(broken: string): string | undefined {
+  const bare = broken.slice(0, SEARCHED_CHARACTERS).replace(/"(?:[^"\\]|\\.?)*"?/g, '""');
+  for (let at = 0; at < bare.length; at++) {
+    const hint = hintAt(bare, at);
+    if (hint) return hint;
+  }
+  if (/[[{,]$/.test(broken))
+    return 'Each job must be whole on one line, with no list around the jobs and no commas between them.';
 }
 
 /** Of a valid JSON object. */

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { at, brokenBy, claim, completed, enqueue, expired, ran, report, UNKNOWN } from './stories.ts';
+
+const both = enqueue(0, ['a', 'b']);
+const a = ran('a1', 100, 300, { group: 'g' });
+const b = (from, group = 'g') => ran('b1', from, from + 50, { group });
+
+test('concurrency counts a queue, and group concurrency a group', () => {
+  const queue = { settings: { concurrency: 1 } };
+  const group = { settings: { groupConcurrency: 1 } };
+  expect(brokenBy([both, ...a, ...b(300)], queue)).toEqual([]);
+  expect(brokenBy([both, ...a, ...b(200, 'other')], queue)).toEqual(['concurrency']);
+  expect(brokenBy([both, ...a, ...b(200, 'other')], group)).toEqual([]);
+  expect(brokenBy([both, ...a, ...b(200)], group)).toEqual(['concurrency']);
+});
+
+test('an abandoned lease holds its slot until the reclaim, unless it may have been released', () => {
+  const queue = { settings: { concurrency: 1 } };
+  const retried = [claim(2000, 'a2'), report('complete', 2100, 'a2'), completed(2101, 'a2', expired(1500))];
+  const history = [both, claim(100, 'a1'), ...b(1300), ...retried];
+  expect(brokenBy(history, queue)).toEqual(['concurrency']);
+  expect(brokenBy([...history, report('release', 200, 'a1', UNKNOWN)], queue)).toEqual([]);
+});
+
+test.each(['rateLimit', 'groupRateLimit'])('%s holds to the millisecond', (name) => {
+  const limit = { settings: { [name]: { jobs: 1, perSeconds: 0.5 } } };
+  expect(brokenBy([both, ...a, ...b(600)], limit)).toEqual([]);
+  expect(brokenBy([both, ...a, ...b(599)], limit)).toEqual(['rate limit']);
+});
+
+test('an ordered group runs in the order of its enqueues', () => {
+  const ordered = { settings: { groupOrdered: true } };
+  expect(brokenBy([both, ...a, ...b(400)], ordered)).toEqual([]);
+  expect(brokenBy([both, ...a, ...b(20, 'other')], ordered)).toEqual([]);
+  expect(brokenBy([both, ...a, ...b(20)], ordered)).toEqual(['order']);
+});
+
+test.each([
+  ['one for each tick', [1010, 2010, 3010], []],
+  ['one for the ticks of an outage', [1010, 4900, 5010], []],
+  ['a tick handled just before the next', [2001, 2100, 3010], []],
+  ['two for one tick', [1010, 1500, 3010], ['one job per tick']],
+  ['one for each tick of an outage', [1010, 4500, 4510, 4520], ['one job per tick']],
+  ['none after the faults', [1010, 2010], ['one job per tick']],
+])('scheduled jobs: %s', (_, times, broken) => {
+  const runs = times.flatMap((time, n) => ran(`${n}1`, 6000, 6100, { schedule: 's', createdAt: at(time) }));
+  const schedules = [{ name: 's', everySeconds: 1, nextRuns: [at(1000)] }];
+  expect(brokenBy(runs, { schedules, calmAt: 3000 })).toEqual(broken);
+});

@@ -1,0 +1,30 @@
+import { rmSync } from 'node:fs';
+import { describe, test } from 'vitest';
+import { PLANTS } from './plants.ts';
+import { FAULT_KINDS } from './rig/faults.ts';
+import { runChaos } from './run.ts';
+import { summarise } from './summary.ts';
+
+function runIn({ onTestFinished }, options) {
+  return runChaos({ seed: 1, ...options, onStart: ({ remove }) => onTestFinished(remove) });
+}
+
+test('the guarantees hold through every kind of fault', async (context) => {
+  const report = await runIn(context, { jobs: 10_000, faults: FAULT_KINDS.length });
+  console.log(summarise(report));
+
+  context.expect(report.violations).toEqual({});
+  context.expect(report.faults.map(({ kind }) => kind).sort()).toEqual(FAULT_KINDS.toSorted());
+  context.expect(report.jobs).toBeGreaterThan(10_000);
+  context.expect(report.unknown).toBeGreaterThan(0);
+  context.expect(report.expiries).toBeGreaterThan(0);
+});
+
+describe.concurrent('a planted bug is caught', () => {
+  test.for(Object.entries(PLANTS))('%s', async ([, plant], context) => {
+    const report = await runIn(context, { plant });
+
+    context.expect(Object.keys(report.violations), summarise(report)).toContain(plant.rule);
+    rmSync(report.folder, { recursive: true });
+  });
+});

@@ -97,6 +97,16 @@ describePostgres("an application's transaction", async () => {
     }
   });
 
+  it('has its job delivered although the order was turned off while it was open', async () => {
+    await api.patch('/v1/queues/unordered', { groupOrdered: true });
+    const app = await connect();
+    await app.sql('begin');
+    const id = await app.enqueue('unordered', { group: 'g' });
+    await api.patch('/v1/queues/unordered', { groupOrdered: false });
+    await app.sql('commit');
+    expect(await api.claim('unordered')).toMatchObject([{ id }]);
+  });
+
   it("is not swayed by the session's settings", async () => {
     const app = await connect();
     await app.sql(

@@ -76,7 +76,7 @@ begin
         where l.state = 'ready' and l.queue = p_queue and l.group_name = p_groups[step]
           and l.priority = p_priorities[step] and l.position >= p_floors[step]
           and l.position <= least(v_heads[step], p_ceilings[step], 9223372036854775807)
-          and (not l.in_line or v_heads[step] is not null)
+          and (not (l.in_line and q.group_ordered) or v_heads[step] is not null)
           and (p_chosen is null or (
             l.id = p_chosen[width_bucket(l.id, (select p_chosen))]
             and l.cost = p_chosen_costs[width_bucket(l.id, (select p_chosen))]

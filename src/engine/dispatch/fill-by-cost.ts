@@ -7,7 +7,16 @@ import { type Rounds, widen } from './fill-in-turn.ts';
 import type { Lane } from './lanes.ts';
 import { type Choice, lease } from './lease.ts';
 import { END_OF_LANE, Passed } from './passed.ts';
-import { inTurnOrder, makePlan, type Place, type Plan, passTurns, type Step, stepArguments } from './plan.ts';
+import {
+  countDistinct,
+  inTurnOrder,
+  makePlan,
+  type Place,
+  type Plan,
+  passTurns,
+  type Step,
+  stepArguments,
+} from './plan.ts';
 import type { Findings, QueueView } from './view.ts';
 
 const PEEK = {
@@ -125,7 +134,7 @@ async function leaseChoices(
     want: list.length,
     seat: { ...step.seat, floor: BigInt((list[0] as Choice).position) },
   }));
-  const plan = { steps, total: choices.length, whole: false, distinct: steps.length };
+  const plan = { steps, total: choices.length, whole: false, distinct: countDistinct(steps) };
   const { places, report } = await lease(core, view, plan, asks, [...byStep.values()]);
 
   const leased = new Set(places.map((place) => place.id));

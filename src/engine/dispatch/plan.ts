@@ -52,7 +52,7 @@ export function makePlan(lanes: Lanes, { total, spare, weightOf, eligible }: Pla
   return { steps, total, whole, distinct: countDistinct(steps) };
 }
 
-function countDistinct(steps: readonly Step[]): number {
+export function countDistinct(steps: readonly Step[]): number {
   if (steps[0]?.seat.priority === steps.at(-1)?.seat.priority) return steps.length;
   const groups = new Set<string>();
   for (const [index, { seat }] of steps.entries()) {

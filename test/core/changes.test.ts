@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { startStack } from '../support/index.ts';
+import { describePostgres, startStack, until } from '../support/index.ts';
 import { idsOf, newQueue } from '../support/scenes.ts';
 
-const { api, clock } = await startStack();
+const { api, clock, db, sql } = await startStack();
 const act = (verb, id) => api.send('POST', `/v1/jobs/${id}/${verb}`);
 const refused = { status: 409, body: { code: 'invalid_state' } };
 
@@ -80,5 +80,25 @@ describe('a patch', () => {
     expect(await patch({ maxAttempts: 1 })).toMatchObject({ status: 400 });
     await act('cancel', id);
     expect(await patch({ priority: 1 })).toMatchObject(refused);
+  });
+});
+
+describePostgres('a job that finishes and comes back while a call waits for its row', () => {
+  test.each([
+    ['cancel', (id) => act('cancel', id), { state: 'cancelled' }],
+    ['patch', (id) => api.send('PATCH', `/v1/jobs/${id}`, { priority: 3 }), { priority: 3 }],
+  ])('is still found by a %s', async (_, call, body) => {
+    const id = await api.enqueue(newQueue());
+    const { answer } = await db.transaction(async (transaction) => {
+      const query = (text) => transaction.query({ label: 'test', text }, [id]);
+      await query("select leasehold.cancel_jobs(array[$1::bigint], 'cancel')");
+      await query('select leasehold.retry_jobs(array[$1::bigint], null)');
+      const answer = call(id);
+      const blocked =
+        "select from pg_stat_activity where datname = current_database() and wait_event = 'transactionid'";
+      await until(async () => (await sql(blocked)).length > 0);
+      return { answer };
+    });
+    expect(await answer).toMatchObject({ status: 200, body });
   });
 });

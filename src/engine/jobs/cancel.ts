@@ -2,7 +2,8 @@ import { Problem } from '../../contract/problem.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { isJobId } from '../ids.ts';
-import { persist, unknownJob } from '../refusals.ts';
+import { persist } from '../refusals.ts';
+import { readJob } from './get.ts';
 
 const CANCEL = { label: 'cancel', text: "select * from leasehold.cancel_jobs($1, 'cancel', $2)" };
 
@@ -14,7 +15,11 @@ interface Cancelled {
 
 export async function cancelJob(engine: Engine, caller: Caller, id: string): Promise<void> {
   const [job] = isJobId(id) ? await cancel(engine, [id], caller.reach) : [];
-  if (job === undefined) throw unknownJob(id);
+  if (job === undefined) {
+    // Unless it is unknown, a retry moved it between the two places that were looked in.
+    await readJob(engine, caller, id);
+    return cancelJob(engine, caller, id);
+  }
   if (job.state === 'completed' || job.state === 'failed') {
     throw new Problem('invalid_state', `Job ${id} has already ${job.state}, so it cannot be cancelled.`);
   }

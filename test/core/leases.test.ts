@@ -147,6 +147,13 @@ describe('a call whose answer was lost', () => {
     expect(await api.claim(job.queue)).toMatchObject([{ attempt: 1, checkpoint: 'half' }]);
     expect(await leaseCall(api, 'release', job)).toMatchObject(lost);
   });
+
+  test('releases once, although the job was cancelled and retried meanwhile', async () => {
+    const job = await running();
+    await api.release(job);
+    for (const verb of ['cancel', 'retry']) await api.post(`/v1/jobs/${job.id}/${verb}`);
+    expect(await api.release(job, { delaySeconds: 99 })).toMatchObject({ state: 'ready' });
+  });
 });
 
 test('a job fails for good when its attempts are spent, or when its worker says so', async () => {

@@ -52,3 +52,16 @@ it('starts either the retry of an older run or a new run, never both', async () 
     expect(answers.map(({ status }) => status).sort()).toEqual([200, 409]);
   }
 });
+
+it('brings back one run only, when several are retried in one call', async () => {
+  await put('bulk', { paused: true });
+  for (let round = 0; round < 3; round++) {
+    await run('bulk');
+    await api.fail(await claimOne('bulk'), { retryable: false });
+  }
+  expect(await api.post('/v1/queues/bulk/retry', { state: 'failed' })).toMatchObject({
+    count: 1,
+    skipped: 2,
+  });
+  expect(await api.claim('bulk', { maxJobs: 9 })).toHaveLength(1);
+});

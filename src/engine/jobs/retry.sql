@@ -1,9 +1,12 @@
 -- Why a failed or cancelled job cannot come back, or nulls. If it can, its unique key is now taken for it.
-create or replace function leasehold.clear_for_revival(p_id bigint, p_cause text, out code text, out detail text)
-language plpgsql volatile as $$
+-- `runs` holds, by schedule, the run that the caller has cleared already and is about to bring back.
+create or replace function leasehold.clear_for_revival(
+  p_id bigint, p_cause text, inout runs jsonb, out code text, out detail text
+) language plpgsql volatile as $$
 declare
   job record;
   v_other bigint;
+  v_skips boolean;
 begin
   select j.queue, j.schedule, j.run_id,
     case when j.unique_until is distinct from 'started' or o.started_at is null then j.unique_key end as unique_key
@@ -18,9 +21,11 @@ begin
   end if;
 
   perform from leasehold.schedules where name = job.schedule and overlap = 'skip' for update;
-  if found then
+  v_skips := found;
+  if v_skips then
     select (select run_id from leasehold.jobs j where j.id = l.id) into v_other
     from leasehold.live_jobs l where l.schedule = job.schedule limit 1;
+    v_other := coalesce(v_other, (runs->>job.schedule)::bigint);
     if v_other <> job.run_id then
       code := 'invalid_state';
       detail := format(
@@ -31,12 +36,15 @@ begin
     end if;
   end if;
 
-  if job.unique_key is null then return; end if;
-  insert into leasehold.unique_keys (job_id, queue, key) values (p_id, job.queue, job.unique_key) on conflict do nothing;
-  if not found then
-    code := 'unique_conflict';
-    detail := format('Another job now holds the uniqueKey of job %s. Cancel that job, or let it finish.', p_id);
+  if job.unique_key is not null then
+    insert into leasehold.unique_keys (job_id, queue, key) values (p_id, job.queue, job.unique_key) on conflict do nothing;
+    if not found then
+      code := 'unique_conflict';
+      detail := format('Another job now holds the uniqueKey of job %s. Cancel that job, or let it finish.', p_id);
+      return;
+    end if;
   end if;
+  if v_skips then runs := runs || jsonb_build_object(job.schedule, job.run_id); end if;
 end $$;
 
 -- Brings failed and cancelled jobs back, under the settler's lock. Gives a row for each such job, with a
@@ -50,6 +58,7 @@ declare
   v_ids bigint[];
   v_dependent bigint[];
   v_plain boolean;
+  v_runs jsonb := '{}';
 begin
   for id, v_plain in
     select o.job_id,
@@ -60,7 +69,9 @@ begin
   loop
     code := null;
     detail := null;
-    if not v_plain then select * into code, detail from leasehold.clear_for_revival(revive_jobs.id, p_cause); end if;
+    if not v_plain then
+      select * into v_runs, code, detail from leasehold.clear_for_revival(revive_jobs.id, p_cause, v_runs);
+    end if;
     if code is null then v_ids := v_ids || id; end if;
     return next;
   end loop;
@@ -72,7 +83,7 @@ begin
     insert into leasehold.live_jobs (
       id, position, run_at, cost, attempt, max_attempts, input_bytes, priority, watched, state, queue, group_name,
       type, waiting_on, timeout_seconds, started_at, checkpoint_bytes, error_code, unique_key, unique_until,
-      parent_id, schedule
+      parent_id, schedule, lease_token
     )
     select j.id, j.id, case when p_cause = 'retry' then p_at else greatest(o.run_at, p_at) end, j.cost, o.attempt,
       case when split.done then o.max_attempts else o.attempt + j.max_attempts end,
@@ -83,7 +94,7 @@ begin
       j.timeout_seconds, o.started_at,
       (select octet_length(p.checkpoint) from leasehold.progress p where p.job_id = j.id), o.error_code,
       (select k.key from leasehold.unique_keys k where k.queue = j.queue and k.key = j.unique_key and k.job_id = j.id),
-      j.unique_until, j.parent_id, j.schedule
+      j.unique_until, j.parent_id, j.schedule, case when o.ending <> 'complete' then o.lease_token end
     from taken o
     cross join lateral (select * from leasehold.jobs j where j.id = o.job_id offset 0) j
     cross join lateral (select exists (select from leasehold.splits s where s.job_id = j.id) as done offset 0) split

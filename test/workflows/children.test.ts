@@ -113,6 +113,19 @@ test('a cancel and a retry reach every one of many children', async () => {
   await reachesState(api, parent.id, 'completed');
 });
 
+test('a retried child waits for its dependencies, however many siblings lie between them', async () => {
+  const { queue, parent, ids } = await parentOf([
+    { dependsOnRefs: ['second'], onDependencyFailure: 'run' },
+    { ref: 'second', dependsOnRefs: ['first'] },
+    ...times(600, () => ({ delaySeconds: 3600 })),
+    { ref: 'first' },
+  ]);
+  await api.post(`/v1/jobs/${parent.id}/cancel`);
+  await until(async () => (await countOf(queue, 'cancelled')) === 604);
+  await api.post(`/v1/jobs/${parent.id}/retry`);
+  for (const id of [ids.at(-1), ids[1], ids[0]]) expect((await api.complete(await next(queue))).id).toBe(id);
+});
+
 test('a child may not depend on an unfinished stranger, and the refusal stores nothing', async () => {
   const queue = newQueue();
   await api.enqueueAll(queue, [{}, {}, {}]);

@@ -59,7 +59,20 @@ begin
   );
 
   update leasehold.live_jobs set cancel_requested = false where id = any(v_ids) and cancel_requested;
-  perform leasehold.revive_jobs(v_ids, 'parent', p_at);
+  -- Later siblings that these depend on come back with them, or would be taken for finished.
+  perform leasehold.revive_jobs(array(
+    with recursive due (id) as (
+      select unnest(v_ids)
+      union
+      select later.dependency_id from due cross join lateral (
+        select d.dependency_id from leasehold.dependencies d
+        where d.job_id = due.id and d.dependency_id + 0 > v_ids[500]
+          and (select o.parent_id from leasehold.outcomes o where o.job_id = d.dependency_id) = p_id
+        offset 0
+      ) later
+    )
+    select id from due
+  ), 'parent', p_at);
   if leasehold.resume_later(p_id, 'retry_children', v_ids) then return; end if;
 
   update leasehold.live_jobs set waiting_on = 'children' where id = p_id;

@@ -4,13 +4,15 @@ language sql immutable as $$
   select base * case strategy when 'fixed' then 1 when 'linear' then n else power(2::float8, least(n - 1, 100)) end
 $$;
 
--- Seconds to wait after a failed attempt. `chance` is a random number from 0 to 1.
+-- Seconds to wait after a failed attempt. `chance` is a random number from 0 to 1. The policy's
+-- numbers are rounded, because a product too small for a float is an error.
 create or replace function leasehold.retry_delay(policy jsonb, attempt integer, chance float8) returns float8
 language sql immutable as $$
   select least(
     coalesce((policy->>'maxSeconds')::float8, 3600),
     leasehold.nth_wait(
-      coalesce(policy->>'strategy', 'exponential'), coalesce((policy->>'baseSeconds')::float8, 2), attempt
-    ) * (1 + coalesce((policy->>'jitter')::float8, 0.2) * (2 * chance - 1))
+      coalesce(policy->>'strategy', 'exponential'),
+      coalesce(round((policy->>'baseSeconds')::numeric, 9)::float8, 2), attempt
+    ) * (1 + coalesce(round((policy->>'jitter')::numeric, 9)::float8, 0.2) * (2 * chance - 1))
   )
 $$;

@@ -37,6 +37,8 @@ describe('the rules', () => {
     [{ strategy: 'fixed', baseSeconds: 7, jitter: 0 }, 9, 1, 7],
     [{ strategy: 'linear', baseSeconds: 7, jitter: 0 }, 9, 0, 63],
     [{ baseSeconds: 100, maxSeconds: 110, jitter: 1 }, 1, 1, 110],
+    [{ jitter: Number.MIN_VALUE }, 1, 0.4, 2],
+    [{ baseSeconds: Number.MIN_VALUE, jitter: 1 }, 1, 0.1, 0],
   ])(
     'a job with the retry policy %j, after attempt %i with luck %d, waits %d',
     async (policy, attempt, luck, seconds) => {
@@ -152,4 +154,11 @@ test("a group's own rule replaces the queue's, and jobs without a group never ba
   );
   for (let round = 0; round < 4; round++) await failOne();
   expect(await claim(99)).toHaveLength(19);
+});
+
+test('failures are not counted while successes would not clear them', async () => {
+  const { claim, group, failOne } = await troubled({ strategy: 'none' });
+  await failOne();
+  await api.complete((await claim())[0]);
+  expect((await group()).failures).toBe(0);
 });

@@ -8,8 +8,9 @@ declare
   verdict record;
 begin
   for failed in
+    -- A job without a slot would not have had its success counted either.
     select queue, group_name, count(*)::integer as jobs from unnest(p_jobs)
-    where group_name <> '' group by queue, group_name order by queue, group_name
+    where group_name <> '' and slot is not null group by queue, group_name order by queue, group_name
   loop
     v_rule := coalesce(
       (select backoff from leasehold.groups where queue = failed.queue and name = failed.group_name),

@@ -2,7 +2,7 @@ import { Problem } from '../contract/index.ts';
 import type { HttpLimits } from './limits.ts';
 
 /** Each lane has an allowance of its own, so a flood of enqueues cannot crowd out heartbeats. */
-export type Lane = 'enqueue' | 'work' | 'other';
+export type Lane = 'enqueue' | 'work' | 'await' | 'other';
 
 /** What a request is charged besides its body, so that tiny ones cannot pile up without bound either. */
 const REQUEST_BYTES = 4096;
@@ -69,7 +69,7 @@ export class Admission {
 
   constructor({ bodyBytesInFlight, queuedJobs }: HttpLimits) {
     const lane = (): Allowance => new Allowance(bodyBytesInFlight, 'bytes of requests in flight');
-    this.#lanes = { enqueue: lane(), work: lane(), other: lane() };
+    this.#lanes = { enqueue: lane(), work: lane(), await: lane(), other: lane() };
     this.#jobs = new Allowance(queuedJobs, 'jobs waiting to be stored');
   }
 

@@ -68,6 +68,35 @@ test('waiting claims take no room from heartbeats', async () => {
   expect(await api.heartbeat(job)).toMatchObject({ cancelRequested: false });
 });
 
+test('a claim past the limit of waiting claims gets a 503, unless there is a job for it', async () => {
+  const { api, engine } = await startStack({ maxWaitingClaims: 2 });
+  const waiting = [1, 2].map(() => api.claim('idle', { waitSeconds: 55 }));
+  await until(() => engine.dispatcher.waiting === 2);
+
+  const { status, headers, body } = await api.send('POST', '/v1/claim', {
+    queues: ['idle'],
+    waitSeconds: 55,
+  });
+  expect([status, headers['retry-after'], body.code]).toEqual([503, '1', 'unavailable']);
+  await api.enqueue('busy');
+  expect(await api.claim('busy', { waitSeconds: 55 })).toHaveLength(1);
+
+  await api.enqueueAll('idle', [{}, {}]);
+  expect((await Promise.all(waiting)).flat()).toHaveLength(2);
+});
+
+test('callers who await a job are bounded, and take no room from operators', async () => {
+  const { api, engine } = await startStack({ maxBytesInFlight: 10_000 });
+  const id = await api.enqueue('slow');
+  const awaitJob = () => api.send('GET', `/v1/jobs/${id}?waitSeconds=55`);
+  const waiting = [awaitJob(), awaitJob()];
+  await until(() => engine.finishes.waiting === 2);
+  expect((await awaitJob()).status).toBe(503);
+
+  await api.post(`/v1/jobs/${id}/cancel`);
+  expect((await Promise.all(waiting)).map(({ body }) => body.state)).toEqual(['cancelled', 'cancelled']);
+});
+
 describePostgres('while enqueues are stalled in the database', () => {
   const job = { queue: 'flood' };
 

@@ -1,7 +1,8 @@
 -- The test that every lease call must pass, on a locked row or in the statement that changes it.
+-- Each argument is used once, or the planner would not inline it.
 create or replace function leasehold.holds_lease(state text, lease_token uuid, queue text, token uuid, reach text)
 returns boolean language sql immutable as $$
-  select lease_token = token and state = 'running' and (reach is null or queue ~ reach)
+  select lease_token = token and state = 'running' and coalesce(queue ~ reach, true)
 $$;
 
 -- Keeps what is given of the progress and checkpoint of locked jobs.

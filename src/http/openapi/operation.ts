@@ -41,8 +41,10 @@ export function operationSchema(route: Route): FastifySchema {
         '`forbidden`: the caller lacks the scope or the queue, or is not local to a keyless service.',
       ),
       ...(params && { 404: refusal('`not_found`: there is no such thing, or the key does not reach it.') }),
+      ...(body && { 408: refusal('The body did not arrive in time. Send it again.') }),
       ...(route.conflict && { 409: refusal(route.conflict) }),
       ...(route.method !== 'GET' && { 413: refusal('`too_large`: the body or a field is over its limit.') }),
+      ...((params || query) && { 431: refusal('`too_large`: the URL and headers are over their limit.') }),
       503: refusal('`unavailable`: the service is overloaded or its database is away. Heed `Retry-After`.'),
     },
   };

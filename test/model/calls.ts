@@ -33,9 +33,11 @@ function resolved(model, items) {
   }));
 }
 
-/** Mostly a job that the call suits, if there is one. */
-function jobFor(model, { index, any }, suits) {
-  return pick(any ? [] : model.jobs.filter(suits), index) ?? pick(model.jobs, index);
+/** Mostly a job that the call suits, if there is one. Parents are few, so they are often sought out. */
+function jobFor(model, { index, among }, suits) {
+  const suitable = among === 'all' ? [] : model.jobs.filter(suits);
+  const parents = among === 'parents' ? suitable.filter((job) => job.hasSplit) : [];
+  return pick(parents, index) ?? pick(suitable, index) ?? pick(model.jobs, index);
 }
 
 function expectLeased(model, service, claimed, lease) {
@@ -90,8 +92,8 @@ export const calls = {
     if (jobs.length < fields.maxJobs) expect(due(), 'The jobs that a short claim left').toEqual([]);
   },
 
-  async lease(model, service, api, { verb, index, any, fields }) {
-    const lease = pick(any ? [] : liveLeases(model), index) ?? pick(model.leases, index);
+  async lease(model, service, api, { verb, index, among, fields }) {
+    const lease = pick(among === 'all' ? [] : liveLeases(model), index) ?? pick(model.leases, index);
     const children = fields.children && resolved(model, fields.children);
     const answer = await api.send('POST', `/v1/jobs/${service.ids[lease.job]}/${verb}`, {
       ...fields,

@@ -18,7 +18,7 @@ const priority = of(-1, 0, 1);
 const value = fc.nat(999);
 const index = fc.nat(7);
 const some = (arbitrary, maxLength) => fc.array(arbitrary, { minLength: 1, maxLength });
-const choice = { index, any: rarely(fc.constant(true), 5, false) };
+const choice = { index, among: of('all', 'suitable', 'suitable', 'parents', 'parents') };
 
 const newJob = record({
   queue,
@@ -38,6 +38,11 @@ const newJob = record({
   onDependencyFailure: rarely(of('run')),
   // Items that share a key are one job, so links between them could form a cycle.
 }).map((job) => (job.uniqueKey || job.idempotencyKey ? { ...job, dependsOnItems: [] } : job));
+
+/** Children that name other jobs are mostly refused, since those are seldom siblings or finished. */
+const children = fc
+  .tuple(some(newJob, 4), of(true, false, false))
+  .map(([jobs, asGiven]) => (asGiven ? jobs : jobs.map((job) => ({ ...job, dependsOn: [] }))));
 
 const rateLimit = rarely(record({ jobs: of(2, 4), perSeconds: seconds }), 8);
 const concurrency = of(1, 2, 3, undefined);
@@ -74,7 +79,7 @@ const checkpoint = rarely(value, 3);
 
 const claim = record({
   queues: of([0], [0, 1], [0, 1], [1, 0]),
-  maxJobs: of(1, 1, 2, 3, 8),
+  maxJobs: of(1, 2, 3, 8),
   leaseSeconds: seconds,
   claimId: rarely(of('x', 'y'), 5),
 });
@@ -96,11 +101,11 @@ const setting = fc.oneof(
 );
 
 const BY_WEIGHT = [
-  [4, command('enqueue', some(newJob, 4))],
-  [6, command('claim', claim, hasJobs)],
+  [3, command('enqueue', some(newJob, 4))],
+  [7, command('claim', claim, hasJobs)],
   [1, leaseCommand('heartbeat', { leaseSeconds: rarely(seconds, 2), checkpoint })],
   [2, leaseCommand('complete', { result: value })],
-  [2, leaseCommand('complete', { result: value, children: some(newJob, 4) })],
+  [3, leaseCommand('complete', { result: value, children })],
   [3, leaseCommand('fail', failure)],
   [2, leaseCommand('release', release)],
   [2, command('cancel', record(choice), hasJobs)],
@@ -118,5 +123,5 @@ const BY_WEIGHT = [
 
 export const commands = fc.commands(
   BY_WEIGHT.flatMap(([weight, arbitrary]) => Array(weight).fill(arbitrary)),
-  { maxCommands: 80, size: 'max' },
+  { maxCommands: 120, size: 'max' },
 );

@@ -4,21 +4,23 @@ import { violationsIn } from './checks/index.ts';
 import { isUnknown, readCalls } from './history.ts';
 
 const EXAMPLES_PER_RULE = 3;
+/** While one queue is checked, the service lists another. */
+const QUEUES_AT_ONCE = 3;
 
 const lines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
 
-async function finalRecords(observer, queue) {
+async function finalRecords(reader, queue) {
   const jobs = [];
   for (let cursor = ''; cursor !== undefined; ) {
-    const page = await observer.ask('GET', `/v1/jobs?queue=${queue}&full=true&limit=1000${cursor}`);
+    const page = await reader.ask('GET', `/v1/jobs?queue=${queue}&full=true&limit=1000${cursor}`);
     jobs.push(...page.jobs);
     cursor = page.nextCursor ? `&cursor=${encodeURIComponent(page.nextCursor)}` : undefined;
   }
   return jobs;
 }
 
-/** Checks one queue after another. `violations` has a count and some examples for each rule that was broken. */
-export async function audit({ observer, queues, schedules, folder, calmAt, mishaps }) {
+/** Checks each queue by itself. `violations` has a count and some examples for each rule that was broken. */
+export async function audit({ reader, queues, schedules, folder, calmAt, mishaps }) {
   const totals = { jobs: 0, attempts: 0, expiries: 0, calls: 0, unknown: 0, violations: {} };
   function note(violations) {
     appendFileSync(join(folder, 'violations.ndjson'), lines(violations));
@@ -29,8 +31,8 @@ export async function audit({ observer, queues, schedules, folder, calmAt, misha
     }
   }
 
-  for (const { name: queue, settings } of queues) {
-    const jobs = await finalRecords(observer, queue);
+  async function check({ name: queue, settings }) {
+    const jobs = await finalRecords(reader, queue);
     const calls = readCalls(folder, queue);
     const own = schedules.filter(({ job }) => job.queue === queue);
     const violations = [...violationsIn({ settings, schedules: own, calls, jobs, calmAt })];
@@ -45,6 +47,12 @@ export async function audit({ observer, queues, schedules, folder, calmAt, misha
       totals.expiries += errors.filter(({ code }) => code === 'lease_expired').length;
     }
   }
+
+  const left = [...queues];
+  async function checkInTurn() {
+    while (left.length > 0) await check(left.shift());
+  }
+  await Promise.all(Array.from({ length: QUEUES_AT_ONCE }, checkInTurn));
   note(mishaps);
   return totals;
 }

@@ -7,7 +7,10 @@ import { planFaults, striker } from './rig/faults.ts';
 
 /** Well over the ten seconds of grace that leases get after an outage. */
 const PATIENCE_MS = 45_000;
+/** The share of all jobs by which the producers may trail the faults. */
+const LAG = 0.02;
 const SLICE_MS = 200;
+const FAULTS_AT_ONCE = 4;
 
 /** Waits for as long as what is `left` keeps reaching new lows. What is stuck then, the checks will name. */
 async function whileShrinking(left) {
@@ -56,15 +59,23 @@ export async function drive({ rig, client, observer, queues, schedules, folder, 
     // Each stretch between two faults has its share of the jobs, and is not left far behind.
     const stretches = [{ gapMs: calmSeconds * 1000 }, ...plan];
     const totalMs = stretches.reduce((sum, { gapMs }) => sum + gapMs, 0);
-    const healing = [];
+    const healing = new Set();
     let passedMs = 0;
     let flowing = true;
     for (const stretch of stretches) {
-      const owed = tally.allowed;
-      if (stretch.kind) healing.push(strike(stretch).catch(note));
-      for (const end = passedMs + stretch.gapMs; passedMs < end; await pause(SLICE_MS)) {
-        passedMs = Math.min(end, passedMs + SLICE_MS);
+      const owed = tally.allowed - jobs * LAG;
+      if (healing.size >= FAULTS_AT_ONCE) await Promise.race(healing);
+      if (stretch.kind) {
+        const healed = strike(stretch)
+          .catch(note)
+          .then(() => healing.delete(healed));
+        healing.add(healed);
+      }
+      for (const end = passedMs + stretch.gapMs; passedMs < end; ) {
+        const sliceMs = Math.min(SLICE_MS, end - passedMs);
+        passedMs += sliceMs;
         tally.allowed = Math.ceil((jobs * passedMs) / totalMs);
+        await pause(sliceMs);
       }
       flowing &&= await whileShrinking(() => owed - tally.acknowledged);
       if (failure) throw failure;

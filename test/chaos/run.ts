@@ -59,7 +59,8 @@ export async function runChaos({ plant = undefined, ...given }) {
       openClient({ urls: rig.urls, random: randomFrom(seed, clients.length), ...more });
     clients.push(connect({ record: recorder(folder, 'producer') }));
     clients.push(connect({}));
-    const [client, observer] = clients;
+    clients.push(connect({ timeoutMs: 30_000 }));
+    const [client, observer, reader] = clients;
 
     await plant?.apply?.(rig.database.url);
     for (const { name, settings } of queues) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
@@ -74,7 +75,7 @@ export async function runChaos({ plant = undefined, ...given }) {
     const mishaps = rig.deaths.map((detail) => ({ rule: 'processes stay up', detail }));
     if (unsent > 0)
       mishaps.push({ rule: 'everything finishes', detail: `${unsent} jobs could not be enqueued` });
-    const totals = await audit({ ...scene, calmAt, mishaps });
+    const totals = await audit({ ...scene, reader, calmAt, mishaps });
     await remove();
     const keep = options.keep || Object.keys(totals.violations).length > 0;
     if (!keep) rmSync(folder, { recursive: true });

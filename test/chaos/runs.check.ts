@@ -21,10 +21,11 @@ test('the guarantees hold through every kind of fault', async (context) => {
 });
 
 describe.concurrent('a planted bug is caught', () => {
-  test.for(Object.entries(PLANTS))('%s', async ([, plant], context) => {
+  test.for(Object.entries(PLANTS))('%s', async ([name, plant], context) => {
     const report = await runIn(context, { plant });
 
     context.expect(Object.keys(report.violations), summarise(report)).toContain(plant.rule);
+    console.log(`${name} broke "${plant.rule}" ${report.violations[plant.rule].count} times`);
     rmSync(report.folder, { recursive: true });
   });
 });

@@ -33,7 +33,7 @@ export function ledgerOf(history) {
     if (area === 'claim') {
       noteReports('complete', call, body.complete ?? [], answer?.completed);
       for (const job of answer?.jobs ?? []) {
-        const lease = { ...job, client: call.client, heldFrom: call.answered, reports: [] };
+        const lease = leaseOf(job, call);
         leases.push(lease);
         byToken.set(job.leaseToken, lease);
       }
@@ -43,13 +43,52 @@ export function ledgerOf(history) {
     else noteReports(verb, call, [{ id: name, ...body }], answer && [{ ok: true, ...answer }]);
   }
 
-  const jobs = new Map(history.jobs.map((job) => [job.id, { ...job, leases: [] }]));
+  const jobs = new Map(history.jobs.map((job) => [job.id, recordOf(job)]));
   for (const lease of leases) {
     Object.assign(lease, boundLease(lease, jobs.get(lease.id), history.settings.defaults.timeoutSeconds));
     jobs.get(lease.id)?.leases.push(lease);
   }
   const byKey = groupBy(jobs.values(), (job) => keyOf(job.payload));
   return { ...history, enqueues, leases, jobs, byKey };
+}
+
+// These two name their fields, since spreading a million wide objects takes longer than all the checks.
+function leaseOf({ id, attempt, group, payload, leaseToken, leaseSeconds, leaseExpiresAt, timeoutAt }, call) {
+  const { client, answered: heldFrom } = call;
+  return {
+    id,
+    attempt,
+    group,
+    payload,
+    leaseToken,
+    leaseSeconds,
+    leaseExpiresAt,
+    timeoutAt,
+    client,
+    heldFrom,
+    reports: [],
+  };
+}
+
+function recordOf(job) {
+  const { id, state, group, attempt, maxAttempts, payload, result, errors } = job;
+  const { parentId, children, schedule, createdAt, finishedAt } = job;
+  return {
+    id,
+    state,
+    group,
+    attempt,
+    maxAttempts,
+    payload,
+    result,
+    errors,
+    parentId,
+    children,
+    schedule,
+    createdAt,
+    finishedAt,
+    leases: [],
+  };
 }
 
 /** Each job that was asked for and exists, once, as `{ job, spec, enqueue }`, in the order of asking. */

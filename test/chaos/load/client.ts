@@ -1,24 +1,37 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { Agent, request } from 'undici';
+import { Pool } from 'undici';
 import { isUnknown } from '../history.ts';
 import { decode, encode } from './verbatim.ts';
 
 const SHUN_MS = 500;
 
-/** Calls a random instance, avoiding for a moment one that has just failed. `record` is from `recorder`. */
+/** Calls the least busy instance, but not one that has just failed. `record` is from `recorder`. */
 export function openClient({ urls, random, record, timeoutMs = 3000 }) {
-  const dispatcher = new Agent();
-  const shunnedUntil = new Map();
+  const instances = urls.map((url) => ({ url, pool: new Pool(url), busy: 0, shunnedUntil: 0 }));
   let closed = false;
 
+  function choose() {
+    const healthy = instances.filter(({ shunnedUntil }) => shunnedUntil <= Date.now());
+    return random.shuffled(healthy.length > 0 ? healthy : instances).sort((a, b) => a.busy - b.busy)[0];
+  }
+
   async function exchange(method, path, body) {
-    const healthy = urls.filter((url) => !(shunnedUntil.get(url) > Date.now()));
-    const url = random.pick(healthy.length > 0 ? healthy : urls);
-    const signal = AbortSignal.timeout(timeoutMs);
-    const outcome = await request(url + path, { method, body: body && encode(body), dispatcher, signal })
-      .then(async (response) => ({ status: response.statusCode, answer: decode(await response.body.text()) }))
+    const instance = choose();
+    const { pool } = instance;
+    instance.busy++;
+    const outcome = await pool
+      .request({ method, path, body: body && encode(body), signal: AbortSignal.timeout(timeoutMs) })
+      .then(async (response) => ({ status: response.statusCode, text: await response.body.text() }))
       .catch((error) => ({ error: error.message }));
-    if (isUnknown(outcome)) shunnedUntil.set(url, Date.now() + SHUN_MS);
+    instance.busy--;
+    if (isUnknown(outcome)) instance.shunnedUntil = Date.now() + SHUN_MS;
+    if (outcome.status) return { status: outcome.status, answer: decode(outcome.text) };
+
+    // Its other connections may be half-open too, and each would cost a timeout.
+    if (instance.pool === pool && !closed) {
+      instance.pool = new Pool(instance.url);
+      void pool.close();
+    }
     return outcome;
   }
 
@@ -50,7 +63,7 @@ export function openClient({ urls, random, record, timeoutMs = 3000 }) {
     },
     close() {
       closed = true;
-      return dispatcher.destroy();
+      return Promise.all(instances.map(({ pool }) => pool.destroy()));
     },
   };
 }

@@ -3,7 +3,7 @@ import { choosePlan } from './queues.ts';
 import { verbatim } from './verbatim.ts';
 
 const BULK = '/v1/jobs/bulk';
-const BULK_PRODUCERS = 3;
+const BULK_PRODUCERS = 6;
 const BULK_BACKLOG = 20_000;
 
 /**

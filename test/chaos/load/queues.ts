@@ -1,5 +1,5 @@
-/** The checker holds one queue's history at a time, so this bounds its memory. */
-const JOBS_PER_BULK_QUEUE = 40_000;
+/** The checker holds only a few queues' histories at a time, so this bounds its memory. */
+const JOBS_PER_BULK_QUEUE = 25_000;
 
 /** The timeout never strikes. It is there because `timeoutAt` gives away when a lease began. */
 const defaults = {

@@ -68,7 +68,8 @@ let claims = 0;
 
 async function claim(queue, done) {
   const complete = done.map((job) => itemFor('complete', job));
-  const body = { queues: [queue.name], maxJobs: queue.maxJobs, waitSeconds: 0.25, workerId: name, complete };
+  const waitSeconds = queue.kind === 'bulk' ? 0.4 : 1;
+  const body = { queues: [queue.name], maxJobs: queue.maxJobs, waitSeconds, workerId: name, complete };
   // Without a claimId, the leases of a lost answer are left to run out.
   const claimId = random.chance(0.8) ? `${name}-${++claims}` : undefined;
   const { answer } = await client.insist(queue.name, '/v1/claim', { ...body, claimId });
@@ -96,7 +97,7 @@ async function work(choices) {
 }
 
 const bulk = queues.filter(({ kind }) => kind === 'bulk');
-for (let loop = 0; loop < Math.min(bulk.length, 3); loop++) work(bulk);
+for (let loop = 0; loop < Math.min(bulk.length * 2, 5); loop++) work(bulk);
 for (const queue of queues) if (queue.kind !== 'bulk') work([queue]);
 
 process.on('disconnect', () => process.exit());

@@ -41,6 +41,8 @@ export class Database {
     this.#standby = await this.#building;
     await this.#caughtUp();
     if (this.#synchronous) await reconfigure(this.#primary, `synchronous_standby_names = '*'`);
+    // Commits wait for the standby only once the checkpointer has seen the setting.
+    await sqlOnce(this.url, 'checkpoint');
     await this.#caughtUp(this.#synchronous ? 'sync' : 'async');
   }
 

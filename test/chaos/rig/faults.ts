@@ -1,9 +1,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
 
-async function kill({ process }) {
-  await process.end('SIGKILL');
-  await process.start();
-}
+const restartAfter =
+  (signal) =>
+  async ({ process }) => {
+    await process.end(signal);
+    await process.start();
+  };
 
 async function freeze({ process }, ms) {
   process.signal('SIGSTOP');
@@ -23,13 +25,6 @@ async function loseAnswers({ front, back }, ms) {
   await Promise.race([Promise.all([...lost, back.cutOnAnswer('SELECT 1')]), pause(ms)]);
 }
 
-async function restartInTurn(instances) {
-  for (const { process } of instances) {
-    await process.end('SIGTERM');
-    await process.start();
-  }
-}
-
 function failOver(database, ms, { instances }) {
   return database.failOver(300 + ms / 8, (url) => {
     for (const { back } of instances) back.retarget(url);
@@ -40,11 +35,11 @@ const anInstance = (rig, number) => [rig.instances[number % rig.instances.length
 const aWorker = (rig, number) => [rig.workers[number % rig.workers.length]];
 const theDatabase = (rig) => [rig.database];
 
-/** Each takes its `victims` for itself, and has left them running again when it resolves. */
+/** Each strikes its `victims` one after another, and leaves them running again. */
 const FAULTS = {
-  'instance killed': { victims: anInstance, strike: kill },
+  'instance killed': { victims: anInstance, strike: restartAfter('SIGKILL') },
   'instance frozen': { victims: anInstance, strike: freeze },
-  'worker killed': { victims: aWorker, strike: kill },
+  'worker killed': { victims: aWorker, strike: restartAfter('SIGKILL') },
   'worker frozen': { victims: aWorker, strike: freeze },
   'clients cut': { victims: anInstance, strike: ({ front }, ms) => cut(front, ms) },
   'clients half-open': { victims: anInstance, strike: ({ front }) => front.halfOpen() },
@@ -53,11 +48,7 @@ const FAULTS = {
   'answers lost': { victims: anInstance, strike: loseAnswers },
   'database crash': { victims: theDatabase, strike: (database) => database.crash(), heavy: true },
   failover: { victims: theDatabase, strike: failOver, heavy: true },
-  'rolling restart': {
-    victims: (rig) => rig.instances,
-    strike: (_, __, rig) => restartInTurn(rig.instances),
-    heavy: true,
-  },
+  'rolling restart': { victims: (rig) => rig.instances, strike: restartAfter('SIGTERM'), heavy: true },
 };
 
 export const FAULT_KINDS = Object.keys(FAULTS);
@@ -72,21 +63,24 @@ export function planFaults(count, kinds, random) {
     kind,
     victim: random.between(0, 999),
     ms: random.between(300, 3500),
-    gapMs: random.between(500, 3000),
+    gapMs: random.between(300, 2500),
   }));
 }
 
 /** Gives a function that inflicts a fault. Faults overlap, but those on one victim wait their turn. */
 export function striker(rig, onStruck) {
   const busy = new Map();
-  return ({ kind, victim, ms }) => {
+  return async ({ kind, victim, ms }) => {
     const victims = FAULTS[kind].victims(rig, victim);
-    const healed = Promise.all(victims.map((one) => busy.get(one))).then(async () => {
-      const began = Date.now();
-      await FAULTS[kind].strike(victims[0], ms, rig);
-      onStruck({ kind, victims: victims.map(({ name }) => name), began, ended: Date.now() });
-    });
-    for (const one of victims) busy.set(one, healed);
-    return healed;
+    let began: Date | undefined;
+    for (const one of victims) {
+      const healed = Promise.resolve(busy.get(one)).then(() => {
+        began ??= new Date();
+        return FAULTS[kind].strike(one, ms, rig);
+      });
+      busy.set(one, healed);
+      await healed;
+    }
+    onStruck({ kind, victims: victims.map(({ name }) => name), began, ended: new Date() });
   };
 }

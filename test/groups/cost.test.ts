@@ -37,6 +37,11 @@ test('an idle worker gets an oversize job alone, when it is next, up to its maxC
   expect(await claim({})).toEqual([500]);
 });
 
+test('a maxCost below the capacity keeps out oversize jobs only', async () => {
+  const { claim } = await queueOf([11, 8, 2]);
+  expect(await claim({ maxCost: 1 })).toEqual([8, 2]);
+});
+
 test('a small job is found behind thousands of large ones, and again after a cost is lowered', async () => {
   const { queue, ids, claim } = await queueOf([...times(3000, () => 9), 2]);
   expect(await claim({ inUse: 5 })).toEqual([2]);
@@ -54,7 +59,7 @@ test('after maxPassOverSeconds, one worker that could take the job is left to dr
   await clock.advance(30);
   expect(await busy('a')).toEqual([1]);
   await clock.advance(31);
-  expect(await busy('small', { maxCost: 7 })).toEqual([1]);
+  expect(await busy('small', { capacity: 7, maxCost: 7 })).toEqual([1]);
   expect(await busy('a')).toEqual([]);
   expect(await busy('b')).toEqual([1]);
   await clock.advance(100);

@@ -27,13 +27,15 @@ export interface Ask {
 export function newAsk(caller: Caller, request: ClaimRequest, presence: Presence, mark: number): Ask {
   const { capacity, maxCost, inUse = 0, claimId } = request;
   const mindsCosts = capacity !== undefined || maxCost !== undefined;
+  // A job within the capacity is not oversize, so `maxCost` does not keep it out.
+  const largest = Math.max(maxCost ?? LIMITS.cost, capacity ?? 0);
   return {
     request,
     presence,
     mark,
     claimKey: claimId === undefined ? null : claimKeyOf(caller, claimId),
     load: mindsCosts
-      ? { capacity: capacity ?? Number.POSITIVE_INFINITY, maxCost: maxCost ?? LIMITS.cost, used: inUse }
+      ? { capacity: capacity ?? Number.POSITIVE_INFINITY, maxCost: largest, used: inUse }
       : undefined,
     jobs: [],
     want: request.maxJobs ?? 1,

@@ -65,5 +65,5 @@ end $$;
 -- When it is idle a worker takes a job over its capacity, up to its maxCost.
 create or replace function leasehold.largest_cost(w leasehold.workers) returns float8
 language sql immutable as $$
-  select case when w.capacity is null or w.max_cost is null then 'infinity' else greatest(w.capacity, w.max_cost)::float8 end
+  select case when w.max_cost is null then 'infinity' else greatest(w.capacity, w.max_cost)::float8 end
 $$;

@@ -15,12 +15,21 @@ test('the command in the empty state works as shown', async () => {
 
 test('the keyboard reaches pages, rows and jobs, and a dialog gives the focus back', async () => {
   const [older] = await api.enqueueAll('typed', [{}, {}]);
-  const { page, main, dialog } = await visit(`${url}/workers`);
+  const { page, main, dialog, go } = await visit(url);
+  // A quick typist is done before the list of queues has come.
+  let letQueuesLoad = () => {};
+  const typed = new Promise((resolve) => {
+    letQueuesLoad = resolve;
+  });
+  await page.route(/\/v1\/queues\?/, (route) => typed.then(() => route.continue()).catch(() => {}));
+  await go('/workers');
   await shows(main, 'Workers');
 
   await page.keyboard.type('/typed');
   await page.keyboard.press('Enter');
+  letQueuesLoad();
   await page.waitForURL(`${url}/queues/typed`);
+  await dialog.waitFor({ state: 'detached' });
   await page.keyboard.type('gj');
   await shows(main, `#${older}`);
   await page.keyboard.type('jj');
@@ -59,6 +68,8 @@ test('every page loads by its address and fits a phone, whatever the length of n
     await page.waitForFunction(() => !document.querySelector('.loading'));
     expect(await page.getByRole('alert').allInnerTexts(), path).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(360);
+    const indented = `[...document.querySelectorAll('td')].some((td) => getComputedStyle(td).paddingLeft !== '0px')`;
+    expect(await page.evaluate(indented), path).toBe(false);
   }
 });
 

@@ -9,6 +9,7 @@ import { Card } from '../ui/card.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Segmented } from '../ui/segmented.tsx';
 import { MEASURES, type Measure } from './measures.ts';
+import { splitAtOpenStep } from './open-step.ts';
 import { Plot } from './plot.tsx';
 
 const secondsOf = (point: ActivityPoint): number => Date.parse(point.at) / 1000;
@@ -21,7 +22,7 @@ function Chart({ measure, points }: { measure: Measure; points: ActivityPoint[] 
   const data = useMemo(
     (): [number[], ...(number | null)[][]] => [
       points.map(secondsOf),
-      ...series.map(({ value }) => points.map(value)),
+      ...series.flatMap(({ value }) => splitAtOpenStep(points.map(value))),
     ],
     [points, series],
   );

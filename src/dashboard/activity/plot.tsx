@@ -11,7 +11,7 @@ export interface Scale {
 }
 
 interface PlotProps {
-  /** Seconds since 1970, then one array of values for each tone. */
+  /** Seconds since 1970, then two arrays of values for each tone: a solid line and a dotted one. */
   data: UPlot.AlignedData;
   tones: readonly Tone[];
   scale: Scale;
@@ -47,15 +47,18 @@ function appearance(element: HTMLElement, tones: readonly Tone[], scale: Scale):
     ],
     series: [
       {},
-      ...tones.map((tone) => {
+      ...tones.flatMap((tone) => {
         const stroke = colourOf(tone, element);
         const fill = stroke.replace('rgb(', 'rgba(').replace(')', ', 0.08)');
-        return {
+        const line = {
           stroke,
-          fill,
           width: 1.5,
           points: { size: 4, fill: stroke, show: false, filter: lonePoints },
         };
+        return [
+          { ...line, fill },
+          { ...line, dash: [2, 4] },
+        ];
       }),
     ],
   };

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { jobAddress, queueAddress } from '../addresses.ts';
 import { useQueues } from '../api/lists.ts';
@@ -32,6 +32,12 @@ export function GoToDialog(): ReactNode {
   const [chosen, setChosen] = useState(0);
   const destinations = useDestinations(search.trim());
   const close = useCloseDialog();
+  // Until the queues have loaded, a queue's name would be taken for a job's id, so Enter waits for them.
+  const { isPending } = useQueues();
+  const [enteredEarly, setEnteredEarly] = useState(false);
+  useEffect(() => {
+    if (enteredEarly && !isPending) go(destinations[chosen]);
+  });
 
   function go(destination: Destination | undefined): void {
     if (!destination) return;
@@ -40,7 +46,8 @@ export function GoToDialog(): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter') go(destinations[chosen]);
+    if (event.key === 'Enter' && isPending) setEnteredEarly(true);
+    else if (event.key === 'Enter') go(destinations[chosen]);
     else if (event.key === 'ArrowDown') setChosen(Math.min(chosen + 1, destinations.length - 1));
     else if (event.key === 'ArrowUp') setChosen(Math.max(chosen - 1, 0));
     else return;

@@ -18,7 +18,7 @@ export function Page({ title, badges, lead, actions, children }: PageProps): Rea
             <h1>{title}</h1>
             {badges}
           </div>
-          {lead && <p className="muted">{lead}</p>}
+          {lead && <p className="muted lead">{lead}</p>}
         </div>
         <div className="row">{actions}</div>
       </header>

@@ -69,9 +69,10 @@ it('deletes unfinished jobs only with --force', async () => {
   await api.enqueue('doomed');
   expect(await leasehold('queues delete doomed -y')).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('force'),
+    stderr: expect.stringContaining('Add --force'),
   });
   expect((await leasehold('queues delete doomed -y --force')).stdout).toBe('Deleted doomed and 1 job.\n');
+  expect((await leasehold('queues get doomed')).stderr).toContain('use "leasehold queues set"');
 });
 
 it('shows a group that backs off, and resets, pauses and weights it', async () => {

@@ -23,8 +23,15 @@ export function asFailure(error: unknown): Failure {
   if (error instanceof ApiError) {
     if (error.status === 401) return new Failure(`${error.message} Set LEASEHOLD_KEY, or give --key.`);
     const away = error.status >= 500 || error.code === 'unexpected_answer';
-    return new Failure(error.message, away ? EXIT.unreachable : EXIT.failed);
+    return new Failure(inCommandTerms(error.message), away ? EXIT.unreachable : EXIT.failed);
   }
   if (error instanceof LeaseholdError) return new Failure(error.message);
   throw error;
+}
+
+/** The service words its advice for callers of the API. */
+function inCommandTerms(detail: string): string {
+  return detail
+    .replace('Add force=true', 'Add --force')
+    .replace('or PATCH it', 'or use "leasehold queues set"');
 }

@@ -25,7 +25,7 @@ async function whileShrinking(left) {
 
 /** Runs the load through the faults, then lets the queues drain. Gives the `faults` inflicted and `calmAt`. */
 export async function drive({ rig, client, observer, queues, schedules, folder, options }) {
-  const { seed, jobs, faultKinds, calmSeconds, onProgress } = options;
+  const { seed, jobs, faultKinds, topUps, onProgress } = options;
   let counts = new Map();
   const unfinished = (some) => some.reduce((sum, { name }) => sum + (counts.get(name) ?? 0), 0);
   async function recount() {
@@ -56,8 +56,10 @@ export async function drive({ rig, client, observer, queues, schedules, folder, 
   })().catch(note);
 
   try {
+    // Counted and not timed, so that a slow machine gets as far before the first fault.
+    await whileShrinking(() => topUps - tally.topUps);
     // Each stretch between two faults has its share of the jobs, and is not left far behind.
-    const stretches = [{ gapMs: calmSeconds * 1000 }, ...plan];
+    const stretches = [{ gapMs: 1000 }, ...plan];
     const totalMs = stretches.reduce((sum, { gapMs }) => sum + gapMs, 0);
     const healing = new Set();
     let passedMs = 0;

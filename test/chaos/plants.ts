@@ -20,12 +20,12 @@ const tamper = (url, event, table, body) =>
 export const PLANTS = {
   'ignored-token': {
     rule: 'one live lease',
-    run: { queueKinds: ['single'], faults: 0, calmSeconds: 5 },
+    run: { queueKinds: ['single'], faults: 0, topUps: 90 },
     apply: (url) => rewrite(url, 'holds_lease', /lease_token = token/, 'true'),
   },
   'unlocked-limit': {
     rule: 'concurrency',
-    run: { queueKinds: ['limited', 'rated'], faults: 0, calmSeconds: 3 },
+    run: { queueKinds: ['limited'], faults: 0, topUps: 14 },
     async apply(url) {
       await rewrite(url, 'lock_for_claim', /pg_advisory_xact_lock\(/, 'num_nulls(');
       // Harmless under the lock. Without it, this turns a rare race into a common one.
@@ -47,12 +47,12 @@ export const PLANTS = {
   },
   'early-dependants': {
     rule: 'dependencies',
-    run: { queueKinds: ['flows'], faults: 0, calmSeconds: 2 },
+    run: { queueKinds: ['flows'], faults: 0, topUps: 5 },
     apply: (url) => rewrite(url, 'review_dependants', /and d\.open\b/, 'and false'),
   },
   'repeated-tick': {
     rule: 'one job per tick',
-    run: { queueKinds: ['ticks'], faults: 0, calmSeconds: 3 },
+    run: { queueKinds: ['ticks'], faults: 0 },
     apply: (url) =>
       tamper(
         url,
@@ -66,6 +66,7 @@ export const PLANTS = {
     run: {
       queueKinds: ['bulk', 'single'],
       jobs: 1000,
+      topUps: 10,
       faults: 1,
       faultKinds: ['failover'],
       synchronous: false,

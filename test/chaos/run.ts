@@ -15,7 +15,7 @@ const DEFAULTS = {
   jobs: 0,
   queueKinds: QUEUE_KINDS,
   faultKinds: FAULT_KINDS,
-  calmSeconds: 1,
+  topUps: 0,
   synchronous: true,
 };
 

@@ -11,7 +11,7 @@ const BULK_BACKLOG = 20_000;
  * keeps up their backlog. `unfinished` counts the jobs in some queues.
  */
 export function startProducers({ client, queues, random, unfinished }) {
-  const tally = { allowed: 0, taken: 0, acknowledged: 0 };
+  const tally = { allowed: 0, taken: 0, acknowledged: 0, topUps: 0 };
   let made = 0;
   let stopped = false;
 
@@ -82,6 +82,7 @@ export function startProducers({ client, queues, random, unfinished }) {
         const jobs = Array.from({ length: 16 }, () => newJob(queue, { priority: random.between(0, 1) }));
         await enqueue(queue, BULK, { jobs });
       }
+      tally.topUps++;
     }
   }
 

@@ -1,0 +1,40 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const read = (path) => readFileSync(path, 'utf8');
+const within = (folder) => readdirSync(folder).map((name) => join(folder, name));
+const found = (path, pattern) => [...read(path).matchAll(pattern)].map(([, text]) => text);
+
+const PAGES = [
+  ...within('docs').filter((path) => path.endsWith('.md')),
+  ...['.', 'bench', 'examples', ...within('examples')]
+    .map((folder) => join(folder, 'README.md'))
+    .filter(existsSync),
+];
+
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, '')
+    .replaceAll(' ', '-');
+
+function leadsSomewhere(page, link) {
+  const [path, anchor] = link.split('#');
+  const target = path ? join(dirname(page), path) : page;
+  return (
+    existsSync(target) &&
+    (!anchor ||
+      found(target, /^#+ (.*)$/gm)
+        .map(anchorOf)
+        .includes(anchor))
+  );
+}
+
+test.each(PAGES)('the links and npm scripts in %s exist', (page) => {
+  const links = found(page, /\]\((?!https?:)([^)]+)\)/g);
+  expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
+
+  const { scripts } = JSON.parse(read('package.json'));
+  expect(found(page, /npm run (\w[\w:-]*)/g).filter((name) => !(name in scripts))).toEqual([]);
+});

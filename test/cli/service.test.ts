@@ -37,7 +37,10 @@ it('puts, pauses, runs and deletes a schedule', async () => {
     /^When +every 1h 30m$/m,
   );
   await leasehold('schedules delete nightly');
-  expect((await leasehold('schedules get nightly')).code).toBe(1);
+  expect(await leasehold('schedules get nightly')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('"leasehold schedules" lists them'),
+  });
 });
 
 it('makes a key that works until it is revoked', async () => {

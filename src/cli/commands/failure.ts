@@ -33,5 +33,6 @@ export function asFailure(error: unknown): Failure {
 function inCommandTerms(detail: string): string {
   return detail
     .replace('Add force=true', 'Add --force')
-    .replace('or PATCH it', 'or use "leasehold queues set"');
+    .replace('or PATCH it', 'or use "leasehold queues set"')
+    .replace('GET /v1/schedules', '"leasehold schedules"');
 }

@@ -89,3 +89,14 @@ test('shuffle lines jobs up by their content alone, and answers in the order of 
   expect(order).not.toEqual(payloads);
   expect(await shuffled(payloads.toReversed())).toEqual(order);
 });
+
+test('each job of a claim is labelled with its own group', async () => {
+  const queue = newQueue();
+  await api.enqueueAll(
+    queue,
+    times(30, (n) => ({ group: `group ${n % 10}`, payload: `group ${n % 10}` })),
+  );
+  const jobs = await api.claim(queue, { maxJobs: 30 });
+  expect(jobs).toHaveLength(30);
+  expect(jobs.map((job) => job.group)).toEqual(jobs.map((job) => job.payload));
+});

@@ -62,7 +62,9 @@ begin
   end if;
 
   select array_agg(id order by id) filter (where fits), array_agg(rank order by id) filter (where fits),
-    array_agg(step) filter (where fits), not bool_and(fits), array_agg(id) filter (where fits and gives_up_key)
+    -- From PostgreSQL 16, an aggregate without an order of its own is fed in that of its neighbours.
+    array_agg(step order by rank) filter (where fits),
+    not bool_and(fits), array_agg(id) filter (where fits and gives_up_key)
   into v_ids, v_ranks, v_steps, v_cut, v_key_holders
   from (
     select picked.*, (row_number() over taken)::integer as rank,

@@ -3,8 +3,8 @@ import { startCluster } from '../../support/cluster.ts';
 import { sqlOnce } from '../../support/server.ts';
 import { until } from '../../support/until.ts';
 
+// fsync stays off. Only a power cut would tell, and each recovery would first sync the whole folder.
 const settings = {
-  fsync: 'on',
   // Frequent checkpoints keep recovery short.
   max_wal_size: '256MB',
   wal_keep_size: '512MB',

@@ -49,7 +49,11 @@ export function startProducers({ client, queues, random, unfinished }) {
       // Without keys a call cannot be repeated, so other jobs take the place of these.
       const { status } = await (keyed ? enqueue(queue, BULK, body) : client.once(queue.name, BULK, body));
       if (status === 200) tally.acknowledged += length;
-      else tally.taken -= length;
+      else {
+        tally.taken -= length;
+        // A closed client fails at once, and this loop would then starve the clean-up.
+        await pause(50);
+      }
     }
   }
 

@@ -160,3 +160,25 @@ describe('with a capacity', () => {
     expect(times(claims())).toEqual([0, 300, 1300]);
   });
 });
+
+describe('a large worker', () => {
+  test('keeps two claims in flight, which together ask for no more than its free slots', async () => {
+    const { claims, give, finish } = await scriptedWorker({ concurrency: 2500 });
+    const asked = () => claims().map(({ body }) => body.maxJobs);
+    expect(asked()).toEqual([1000, 1000]);
+    await give(1000);
+    expect(asked()).toEqual([1000, 1000, 500]);
+    await give(500);
+    await finish(1);
+    expect(asked()).toEqual([1000, 1000, 500, 1]);
+  });
+
+  test('sends many completions beside its claim, which then need not wait for them', async () => {
+    const { claims, give, finish, sent } = await scriptedWorker({ concurrency: 30 });
+    await give(30);
+    await finish(...Array.from({ length: 30 }, (_, index) => index + 1));
+    expect(claims()[1].body).toMatchObject({ maxJobs: 30 });
+    expect(claims()[1].body.complete).toBeUndefined();
+    expect(sent('complete')[0].body.jobs).toHaveLength(30);
+  });
+});

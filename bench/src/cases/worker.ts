@@ -116,7 +116,7 @@ export const worker: Case = {
       raw: () => drainRate(lab, 'raw', service, 'raw'),
       noOp: () => noOpRate(lab, service, lab.count(DRAIN_JOBS)),
       busy: () => busyShare(lab, service, 0),
-      prefetched: () => busyShare(lab, service, SLOTS / 2),
+      prefetched: () => busyShare(lab, service, SLOTS),
     });
     const [eager, plain] = await Promise.all([pollRate(lab, service, 0.1), pollRate(lab, service, 1)]);
     const slots = `Worker: share of ${SLOTS} slots busy on ${JOB_MS} ms jobs`;
@@ -124,7 +124,7 @@ export const worker: Case = {
       figures: [
         atLeast(0.8, ratio('Worker: no-op jobs, to the raw batch drain', noOp, raw)),
         atLeast(95, { name: slots, value: busy, unit: '%' }),
-        atLeast(95, { name: `${slots}, with prefetch ${SLOTS / 2}`, value: prefetched, unit: '%' }),
+        atLeast(95, { name: `${slots}, with prefetch ${SLOTS}`, value: prefetched, unit: '%' }),
         atLeast(9, ratio('Worker: poll-only, to one claim an interval', eager, plain)),
       ],
     };

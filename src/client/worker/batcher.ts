@@ -33,9 +33,9 @@ export class Batcher<Item extends { id: string }, Result> {
     });
   }
 
-  /** Lets another request carry what is pending. If that request fails, the items are sent as usual. */
-  async lend(carry: Send<Item, Result>): Promise<void> {
-    const batch = this.#take();
+  /** Lets another request carry what is pending, if that is `most` or fewer. If it fails, they are sent as usual. */
+  async lend(most: number, carry: Send<Item, Result>): Promise<void> {
+    const batch = this.#pending.length > most ? [] : this.#take();
     try {
       await deliver(batch, carry);
     } catch (error) {

@@ -10,12 +10,22 @@ import type { Slots } from './slots.ts';
 /** A service that is shutting down answers long polls at once. Asking again at once would spin. */
 const LEAST_EMPTY_POLL_MS = 250;
 const RECOVERY_SECONDS = 2;
+/** A claim waits for the completions that it carries, so more than this go beside it. */
+const MOST_CARRIED = 20;
 
 export interface FetcherParts {
   link: Link;
   slots: Slots;
   completions: Batcher<CompleteItem, CompleteResult>;
   onJobs(jobs: ClaimedJob[]): void;
+}
+
+/** A worker with more slots than one claim can fill keeps two in flight, unless it is to ask sparingly. */
+export function fetchersFor(settings: WorkerSettings, parts: FetcherParts): Fetcher[] {
+  const { capacity, cooldownSeconds, pollIntervalSeconds } = settings;
+  const isLarge = parts.slots.free >= 2 * MAX_BATCH_JOBS && capacity === undefined;
+  const length = isLarge && !cooldownSeconds && !pollIntervalSeconds ? 2 : 1;
+  return Array.from({ length }, () => new Fetcher(settings, parts));
 }
 
 /**
@@ -52,6 +62,7 @@ export class Fetcher {
       // Jobs that end together share one claim.
       await nextTurn();
       if (signal.aborted) return this.#recoverLostAnswer();
+      if (this.#parts.slots.free <= 0) continue;
 
       coolAt = performance.now() + cooldownSeconds * 1000;
       wasShort = await this.#fetch(wasShort && !pollIntervalSeconds);
@@ -86,6 +97,7 @@ export class Fetcher {
     if (this.#interrupt.signal.aborted) this.#interrupt = new AbortController();
 
     let jobs: ClaimedJob[];
+    slots.asked += maxJobs;
     try {
       jobs = await (isLongPoll
         ? this.#wait(() => this.#longPoll({ ...request, waitSeconds }))
@@ -93,6 +105,8 @@ export class Fetcher {
     } catch (error) {
       if (this.#interrupt.signal.aborted) return isLongPoll;
       throw error;
+    } finally {
+      slots.asked -= maxJobs;
     }
     this.#unanswered = undefined;
     onJobs(jobs);
@@ -110,8 +124,10 @@ export class Fetcher {
   async #claimAndComplete(request: ClaimRequest): Promise<ClaimedJob[]> {
     let jobs: ClaimedJob[] = [];
     let isCarrying = false;
+    // Without long polls, a claim that overtook the completions could find a limit still reached, and sleep.
+    const most = this.#settings.pollIntervalSeconds ? Number.POSITIVE_INFINITY : MOST_CARRIED;
     try {
-      await this.#parts.completions.lend(async (complete) => {
+      await this.#parts.completions.lend(most, async (complete) => {
         isCarrying = complete.length > 0;
         const answer = await this.#claim(isCarrying ? { ...request, complete } : request);
         jobs = answer.jobs;

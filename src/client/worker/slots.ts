@@ -9,6 +9,8 @@ export class Slots {
   /** Prefetched, in the order of their claim. */
   readonly waiting = new Set<Attempt>();
   inUse = 0;
+  /** Slots that claims in flight may fill. */
+  asked = 0;
   readonly #concurrency: number;
   readonly #prefetch: number;
   readonly #capacity: number;
@@ -21,7 +23,7 @@ export class Slots {
 
   get free(): number {
     if (this.inUse >= this.#capacity) return 0;
-    return this.#concurrency + this.#prefetch - this.running.size - this.waiting.size;
+    return this.#concurrency + this.#prefetch - this.running.size - this.waiting.size - this.asked;
   }
 
   take(attempt: Attempt): void {

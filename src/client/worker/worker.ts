@@ -4,7 +4,7 @@ import { pause, startTimer } from '../waiting.ts';
 import { Attempt } from './attempt.ts';
 import { Condition } from './condition.ts';
 import { Context } from './context.ts';
-import { Fetcher } from './fetcher.ts';
+import { type Fetcher, fetchersFor } from './fetcher.ts';
 import { FailJob, type Handler, ReleaseJob } from './handler.ts';
 import { Heartbeats } from './heartbeats.ts';
 import { Link } from './link.ts';
@@ -31,7 +31,7 @@ export class Worker<Payloads = Record<string, unknown>> {
   readonly #slots: Slots;
   readonly #heartbeats: Heartbeats;
   readonly #reports: Reports;
-  readonly #fetcher: Fetcher;
+  readonly #fetchers: Fetcher[];
   readonly #progress = new Condition();
   readonly #graceOver = new AbortController();
   readonly #ended = new AbortController();
@@ -48,7 +48,7 @@ export class Worker<Payloads = Record<string, unknown>> {
     this.#slots = new Slots(options);
     this.#heartbeats = new Heartbeats(this.#link, options.heartbeatSeconds);
     this.#reports = new Reports(this.#link);
-    this.#fetcher = new Fetcher(
+    this.#fetchers = fetchersFor(
       { ...options, workerId: this.id },
       {
         link: this.#link,
@@ -61,7 +61,7 @@ export class Worker<Payloads = Record<string, unknown>> {
 
   /** Works until `stop` has finished. Rejects, after stopping, if the service refuses the key or the claim. */
   run(): Promise<void> {
-    this.#running ??= this.#fetcher.run().finally(async () => {
+    this.#running ??= this.#fetch().finally(async () => {
       await (this.#windingDown ?? this.#beginStop({}));
       await this.#waitFor(() => this.#unreported === 0, FLUSH_SECONDS);
       this.#heartbeats.close();
@@ -78,8 +78,19 @@ export class Worker<Payloads = Record<string, unknown>> {
     await Promise.allSettled([this.run()]);
   }
 
+  /** A refusal of one fetcher's claim stops the other, whose last jobs must still be released. */
+  async #fetch(): Promise<void> {
+    const runs = this.#fetchers.map((fetcher) => fetcher.run().finally(() => this.#stopFetching()));
+    await Promise.allSettled(runs);
+    await Promise.all(runs);
+  }
+
+  #stopFetching(): void {
+    for (const fetcher of this.#fetchers) fetcher.stop();
+  }
+
   #beginStop({ graceSeconds = 20, abortSeconds = 5 }: StopOptions): Promise<void> {
-    this.#fetcher.stop();
+    this.#stopFetching();
     void pause(graceSeconds * 1000, this.#ended.signal).then(() => this.#graceOver.abort());
     this.#windingDown ??= this.#windDown(abortSeconds);
     return this.#windingDown;
@@ -143,7 +154,7 @@ export class Worker<Payloads = Record<string, unknown>> {
     attempt.isReported = true;
     this.#heartbeats.drop(attempt);
     this.#slots.giveUp(attempt);
-    this.#fetcher.slotFreed();
+    for (const fetcher of this.#fetchers) fetcher.slotFreed();
     this.#progress.changed();
     void this.#report(attempt, report);
   }

@@ -266,21 +266,18 @@ returns setof leasehold.live_jobs language sql stable as $$
 $$;
 
 -- Leases jobs of one queue to several claims, following a plan of steps that an instance made from its
--- lanes. The plan is only a hint: limits and readiness are checked here. The first row is a report on the
--- steps, and the rest are jobs. See lease.ts for the meaning of the arguments.
+-- lanes. The plan is only a hint: limits and readiness are checked here. The jobs come as one text, because a
+-- row for each took a sixth of the service's time. See lease.ts for the arguments and the fields.
 create or replace function leasehold.lease_jobs(
   p_queue text, p_slot_floor bigint,
   p_priorities smallint[], p_groups text[], p_floors bigint[], p_wants integer[], p_distinct integer, p_whole boolean,
   p_total integer, p_bytes_held integer, p_bytes_allowed integer,
   p_claim_starts integer[], p_workers text[], p_lease_seconds float8[], p_claim_keys uuid[],
-  p_chosen bigint[], p_chosen_costs bigint[], p_chosen_for integer[], p_ceilings bigint[]
-) returns table (
-  report json, id bigint, type text, payload text, cost float8, attempt integer, max_attempts integer,
-  checkpoint text, metadata text, lease_token uuid, lease_expires_at timestamptz, timeout_at timestamptz,
-  waited float8, bytes integer, rank integer
+  p_chosen bigint[], p_chosen_costs bigint[], p_chosen_for integer[], p_ceilings bigint[], p_random bytea,
+  out report json, out jobs text
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '2s'
+set enable_hashjoin = off set enable_mergejoin = off set lock_timeout = '2s'
 as $$
 #variable_conflict use_column
 declare
@@ -294,11 +291,11 @@ declare
   v_heads bigint[];
   v_slot bigint;
   v_slot_floor bigint := p_slot_floor;
-  v_ids bigint[];
-  v_ranks integer[];
+  v_rows tid[];
   v_steps integer[];
-  v_cut boolean;
-  v_key_holders bigint[];
+  v_bytes bigint;
+  v_fitting integer;
+  v_frees_keys boolean;
 begin
   if q.limited then
     v_slot := nextval('leasehold.numbers');
@@ -311,7 +308,6 @@ begin
     select room, until into v_room, v_until from leasehold.queue_gate(q, v_at, v_slot_floor);
     if v_room = 0 or (p_whole and v_room < p_total) then
       report := json_build_object('room', v_room, 'until', date_part('epoch', v_until) * 1000);
-      return next;
       return;
     end if;
   end if;
@@ -320,79 +316,86 @@ begin
     select * into v_rooms, v_untils, v_heads from leasehold.lane_gates(q, p_groups, v_at, v_slot_floor);
   end if;
 
-  select array_agg(id order by id) filter (where fits), array_agg(rank order by id) filter (where fits),
-    array_agg(step) filter (where fits), not bool_and(fits), array_agg(id) filter (where fits and gives_up_key)
-  into v_ids, v_ranks, v_steps, v_cut, v_key_holders
+  select array_agg(row), array_agg(step), sum(bytes), bool_or(frees_key) into v_rows, v_steps, v_bytes, v_frees_keys
   from (
-    select picked.*, (row_number() over taken)::integer as rank,
-      p_bytes_held + sum(bytes) over taken <= p_bytes_allowed or (p_bytes_held = 0 and row_number() over taken = 1) as fits
-    from (
-      select step, job.* from generate_subscripts(p_wants, 1) as step
-      cross join lateral (
-        select l.id, l.input_bytes + coalesce(l.checkpoint_bytes, 0) as bytes,
-          l.unique_until = 'started' and l.unique_key is not null as gives_up_key
-        from leasehold.live_jobs l
-        where l.state = 'ready' and l.queue = p_queue and l.group_name = p_groups[step]
-          and l.priority = p_priorities[step] and l.position >= p_floors[step]
-          and l.position <= least(v_heads[step], p_ceilings[step], 9223372036854775807)
-          and (not l.in_line or v_heads[step] is not null)
-          and (p_chosen is null or (
-            l.id = p_chosen[width_bucket(l.id, (select p_chosen))]
-            and l.cost = p_chosen_costs[width_bucket(l.id, (select p_chosen))]
-          ))
-        order by l.position limit least(p_wants[step], v_rooms[step]) for update skip locked
-      ) job
-      where v_rooms is null or step <= p_distinct
-      limit least(p_total, v_room)
-    ) picked
-    window taken as (rows unbounded preceding)
-  ) ranked;
+    select step, job.* from generate_subscripts(p_wants, 1) as step
+    cross join lateral (
+      select l.ctid as row, l.input_bytes + coalesce(l.checkpoint_bytes, 0) as bytes,
+        l.unique_until = 'started' as frees_key
+      from leasehold.live_jobs l
+      where l.state = 'ready' and l.queue = p_queue and l.group_name = p_groups[step]
+        and l.priority = p_priorities[step] and l.position >= p_floors[step]
+        and l.position <= least(v_heads[step], p_ceilings[step], 9223372036854775807)
+        and (not (l.in_line and q.group_ordered) or v_heads[step] is not null)
+        and (p_chosen is null or (
+          l.id = p_chosen[width_bucket(l.id, (select p_chosen))]
+          and l.cost = p_chosen_costs[width_bucket(l.id, (select p_chosen))]
+        ))
+      order by l.position limit least(p_wants[step], v_rooms[step]) for update skip locked
+    ) job
+    where v_rooms is null or step <= p_distinct
+    limit least(p_total, v_room)
+  ) picked;
 
-  if v_key_holders is not null then
-    perform leasehold.free_unique_keys(array(select l from leasehold.live_jobs l where l.id = any(v_key_holders)));
+  if p_bytes_held + v_bytes > p_bytes_allowed then
+    select count(*) into v_fitting from (
+      select rank, sum(l.input_bytes + coalesce(l.checkpoint_bytes, 0)) over (order by rank) as bytes
+      from unnest(v_rows) with ordinality as picked (row, rank) join leasehold.live_jobs l on l.ctid = picked.row
+    ) summed
+    where p_bytes_held + bytes <= p_bytes_allowed or (p_bytes_held = 0 and rank = 1);
+    v_rows := v_rows[:v_fitting];
+    v_steps := v_steps[:v_fitting];
   end if;
 
-  if v_ids is not null then
-    return query
+  if v_frees_keys then
+    perform leasehold.free_unique_keys(array(
+      select l from leasehold.live_jobs l where ctid = any(v_rows) and unique_until = 'started' and unique_key is not null
+    ));
+  end if;
+
+  -- The rows are locked, so they stay where they were found.
+  if cardinality(v_rows) > 0 then
     with started as (
-      update leasehold.live_jobs l set (lease_seconds, lease_expires_at, worker_id, claim_key) = (
-        select lease.seconds, v_at + make_interval(secs => least(lease.seconds, l.timeout_seconds)),
-          p_workers[lease.claim], p_claim_keys[lease.claim]
-        from (
-          select claim, coalesce(p_lease_seconds[claim], v_default_seconds) as seconds
+      update leasehold.live_jobs l set
+        state = 'running', attempt = l.attempt + 1, started_at = v_at, slot = v_slot, passed_over_at = null,
+        lease_token = encode(substring(p_random from 16 * picked.rank - 15 for 16), 'hex')::uuid,
+        (lease_seconds, lease_expires_at, worker_id, claim_key) = (
+          select seconds, v_at + make_interval(secs => least(seconds, l.timeout_seconds)),
+            p_workers[claim], p_claim_keys[claim]
           from (
-            select case
-              when p_chosen is null then width_bucket(v_ranks[width_bucket(l.id, (select v_ids))], (select p_claim_starts))
-              else p_chosen_for[width_bucket(l.id, (select p_chosen))]
-            end as claim offset 0
-          ) whose
-        ) lease
-      ),
-        state = 'running', attempt = l.attempt + 1, started_at = v_at, lease_token = gen_random_uuid(),
-        slot = v_slot, passed_over_at = null,
+            select claim, coalesce(p_lease_seconds[claim], v_default_seconds) as seconds
+            from (select coalesce(p_chosen_for[width_bucket(l.id, (select p_chosen))], picked.claim) as claim) whose
+          ) lease
+        ),
         in_line = q.group_ordered and l.group_name <> '',
         position = case when q.group_ordered and l.group_name <> '' then -abs(l.position) else l.position end,
         unique_key = case when l.unique_until is distinct from 'started' then l.unique_key end
-      where l.id = any(v_ids)
-      returning l.id, l.type, l.cost, l.attempt, l.max_attempts, l.lease_token, l.lease_expires_at, l.timeout_seconds,
-        l.checkpoint_bytes, l.input_bytes, date_part('epoch', v_at - l.run_at) as waited
+      from (
+        select row, rank::integer, width_bucket(rank::integer, (select p_claim_starts)) as claim
+        from unnest(v_rows) with ordinality as picked (row, rank) offset 0
+      ) picked
+      where l.ctid = picked.row
+      returning date_part('epoch', v_at - l.run_at) as waited, concat(
+        picked.rank, chr(1), l.id, chr(1), l.cost, chr(1), l.attempt, chr(1), l.max_attempts, chr(1),
+        l.input_bytes + coalesce(l.checkpoint_bytes, 0), chr(1), date_part('epoch', v_at - l.run_at), chr(1),
+        l.lease_expires_at, chr(1), v_at + make_interval(secs => l.timeout_seconds), chr(1), to_json(l.type), chr(1),
+        case when l.checkpoint_bytes is not null then (select p.checkpoint from leasehold.progress p where p.job_id = l.id) end,
+        chr(1), (select concat(j.metadata, chr(1), j.payload) from leasehold.jobs j where j.id = l.id)
+      ) as fields
+    ), summed as (
+      select string_agg(fields, chr(1)) as fields, count(*) as jobs, sum(waited) as seconds from started
     ), counted as (
       insert into leasehold.count_changes (queue, from_state, to_state, jobs, seconds)
-      select p_queue, 'ready', 'running', count(*), sum(waited) from started
+      select p_queue, 'ready', 'running', jobs, seconds from summed
     )
-    select null::json, s.id, s.type, j.payload, s.cost::float8, s.attempt, s.max_attempts,
-      case when s.checkpoint_bytes is not null then (select p.checkpoint from leasehold.progress p where p.job_id = s.id) end,
-      j.metadata, s.lease_token, s.lease_expires_at, v_at + make_interval(secs => s.timeout_seconds), s.waited,
-      s.input_bytes + coalesce(s.checkpoint_bytes, 0), v_ranks[width_bucket(s.id, (select v_ids))]
-    from started s cross join lateral (select payload, metadata from leasehold.jobs where id = s.id offset 0) j;
+    select fields into jobs from summed;
 
     if q.limited then perform leasehold.record_starts(q, p_groups, v_steps, v_at); end if;
   end if;
 
-  return query
-  select json_build_object(
+  report := json_build_object(
     'room', v_room, 'defaultSeconds', v_default_seconds,
-    'slotFloor', v_slot_floor::text, 'steps', v_steps, 'cut', v_cut,
+    'slotFloor', v_slot_floor::text, 'steps', v_steps, 'cut', v_fitting is not null,
     'rooms', v_rooms, 'untils', v_untils, 'heads', v_heads::text[],
     -- A floor is the first ready job, even one that another claim has locked and may yet give back.
     'floors', array(
@@ -401,8 +404,7 @@ begin
         order by l.position limit 1
       ) from generate_subscripts(p_wants, 1) as step
     )
-  ), null::bigint, null, null, null::float8, null::integer, null::integer, null, null, null::uuid, null::timestamptz,
-    null::timestamptz, null::float8, null::integer, null::integer;
+  );
 end $$;
 --> statement-breakpoint
 -- src/engine/dispatch/load-lanes.sql
@@ -1506,17 +1508,21 @@ end $$;
 --> statement-breakpoint
 -- src/engine/jobs/retry.sql
 -- Why a failed or cancelled job cannot come back, or nulls. If it can, its unique key is now taken for it.
-create or replace function leasehold.clear_for_revival(p_id bigint, out code text, out detail text)
-language plpgsql volatile as $$
+-- `runs` holds, by schedule, the run that the caller has cleared already and is about to bring back.
+create or replace function leasehold.clear_for_revival(
+  p_id bigint, p_cause text, inout runs jsonb, out code text, out detail text
+) language plpgsql volatile as $$
 declare
   job record;
   v_other bigint;
+  v_skips boolean;
 begin
   select j.queue, j.schedule, j.run_id,
     case when j.unique_until is distinct from 'started' or o.started_at is null then j.unique_key end as unique_key
   into job from leasehold.jobs j, leasehold.outcomes o where j.id = p_id and o.job_id = p_id;
 
-  v_other := leasehold.broken_dependency(p_id);
+  -- A child's dependency may be a sibling that comes back with it. If not, the review cancels it again.
+  v_other := case when p_cause <> 'parent' then leasehold.broken_dependency(p_id) end;
   if v_other is not null then
     code := 'invalid_state';
     detail := format('Job %s depends on job %s, which did not complete. Retry that one first.', p_id, v_other);
@@ -1524,9 +1530,11 @@ begin
   end if;
 
   perform from leasehold.schedules where name = job.schedule and overlap = 'skip' for update;
-  if found then
+  v_skips := found;
+  if v_skips then
     select (select run_id from leasehold.jobs j where j.id = l.id) into v_other
     from leasehold.live_jobs l where l.schedule = job.schedule limit 1;
+    v_other := coalesce(v_other, (runs->>job.schedule)::bigint);
     if v_other <> job.run_id then
       code := 'invalid_state';
       detail := format(
@@ -1537,12 +1545,15 @@ begin
     end if;
   end if;
 
-  if job.unique_key is null then return; end if;
-  insert into leasehold.unique_keys (job_id, queue, key) values (p_id, job.queue, job.unique_key) on conflict do nothing;
-  if not found then
-    code := 'unique_conflict';
-    detail := format('Another job now holds the uniqueKey of job %s. Cancel that job, or let it finish.', p_id);
+  if job.unique_key is not null then
+    insert into leasehold.unique_keys (job_id, queue, key) values (p_id, job.queue, job.unique_key) on conflict do nothing;
+    if not found then
+      code := 'unique_conflict';
+      detail := format('Another job now holds the uniqueKey of job %s. Cancel that job, or let it finish.', p_id);
+      return;
+    end if;
   end if;
+  if v_skips then runs := runs || jsonb_build_object(job.schedule, job.run_id); end if;
 end $$;
 
 -- Brings failed and cancelled jobs back, under the settler's lock. Gives a row for each such job, with a
@@ -1556,6 +1567,7 @@ declare
   v_ids bigint[];
   v_dependent bigint[];
   v_plain boolean;
+  v_runs jsonb := '{}';
 begin
   for id, v_plain in
     select o.job_id,
@@ -1566,7 +1578,9 @@ begin
   loop
     code := null;
     detail := null;
-    if not v_plain then select * into code, detail from leasehold.clear_for_revival(revive_jobs.id); end if;
+    if not v_plain then
+      select * into v_runs, code, detail from leasehold.clear_for_revival(revive_jobs.id, p_cause, v_runs);
+    end if;
     if code is null then v_ids := v_ids || id; end if;
     return next;
   end loop;
@@ -1578,7 +1592,7 @@ begin
     insert into leasehold.live_jobs (
       id, position, run_at, cost, attempt, max_attempts, input_bytes, priority, watched, state, queue, group_name,
       type, waiting_on, timeout_seconds, started_at, checkpoint_bytes, error_code, unique_key, unique_until,
-      parent_id, schedule
+      parent_id, schedule, lease_token
     )
     select j.id, j.id, case when p_cause = 'retry' then p_at else greatest(o.run_at, p_at) end, j.cost, o.attempt,
       case when split.done then o.max_attempts else o.attempt + j.max_attempts end,
@@ -1589,7 +1603,7 @@ begin
       j.timeout_seconds, o.started_at,
       (select octet_length(p.checkpoint) from leasehold.progress p where p.job_id = j.id), o.error_code,
       (select k.key from leasehold.unique_keys k where k.queue = j.queue and k.key = j.unique_key and k.job_id = j.id),
-      j.unique_until, j.parent_id, j.schedule
+      j.unique_until, j.parent_id, j.schedule, case when o.ending <> 'complete' then o.lease_token end
     from taken o
     cross join lateral (select * from leasehold.jobs j where j.id = o.job_id offset 0) j
     cross join lateral (select exists (select from leasehold.splits s where s.job_id = j.id) as done offset 0) split
@@ -2002,7 +2016,7 @@ end $$;
 -- When it is idle a worker takes a job over its capacity, up to its maxCost.
 create or replace function leasehold.largest_cost(w leasehold.workers) returns float8
 language sql immutable as $$
-  select case when w.capacity is null or w.max_cost is null then 'infinity' else greatest(w.capacity, w.max_cost)::float8 end
+  select case when w.max_cost is null then 'infinity' else greatest(w.capacity, w.max_cost)::float8 end
 $$;
 --> statement-breakpoint
 -- src/engine/leases/complete.sql
@@ -2018,26 +2032,27 @@ language sql stable as $$
     and p_token = case when o.ending = 'complete' then o.lease_token else s.lease_token end
 $$;
 
--- Completions without children. A repeat has no `seconds`, and a refused call has no row.
-create or replace function leasehold.complete_jobs(p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[])
-returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)
-language plpgsql volatile
+-- Completions without children. `done` has the jobs that finished now, in one value because rows are slow
+-- to read, and `repeats` those that an earlier call had completed. A refused call is in neither.
+create or replace function leasehold.complete_jobs(
+  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[], out done json, out repeats json
+) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '1s'
 as $$
 declare
-  done record := leasehold.finish_jobs(p_ids, 'completed', 'complete', leasehold.now(), p_results, p_tokens, p_reaches);
+  finished record := leasehold.finish_jobs(p_ids, 'completed', 'complete', leasehold.now(), p_results, p_tokens, p_reaches);
 begin
-  return query
-  select job.id, 'completed', job.queue, job.seconds, done.related, null::json
-  from unnest(done.ids, done.queues, done.seconds) as job (id, queue, seconds);
-  if cardinality(done.ids) = cardinality(p_ids) then return; end if;
+  done := json_build_object(
+    'ids', finished.ids::text[], 'queues', finished.queues, 'seconds', finished.seconds, 'related', finished.related
+  );
+  if cardinality(finished.ids) = cardinality(p_ids) then return; end if;
 
-  return query
-  select item.id, earlier.state, null::text, null::float8, false, earlier.children
+  select json_agg(json_build_object('id', item.id::text, 'state', earlier.state, 'children', earlier.children))
+  into repeats
   from unnest(p_ids, p_tokens, p_reaches) as item (id, token, reach)
   cross join lateral (select * from leasehold.earlier_completion(item.id, item.token, item.reach) offset 0) earlier
-  where item.id not in (select unnest(done.ids));
+  where item.id not in (select unnest(finished.ids));
 end $$;
 --> statement-breakpoint
 -- src/engine/leases/end-attempts.sql
@@ -2167,9 +2182,10 @@ end $$;
 --> statement-breakpoint
 -- src/engine/leases/guard.sql
 -- The test that every lease call must pass, on a locked row or in the statement that changes it.
+-- Each argument is used once, or the planner would not inline it.
 create or replace function leasehold.holds_lease(state text, lease_token uuid, queue text, token uuid, reach text)
 returns boolean language sql immutable as $$
-  select lease_token = token and state = 'running' and (reach is null or queue ~ reach)
+  select lease_token = token and state = 'running' and coalesce(queue ~ reach, true)
 $$;
 
 -- Keeps what is given of the progress and checkpoint of locked jobs.
@@ -2336,8 +2352,9 @@ declare
   verdict record;
 begin
   for failed in
+    -- A job without a slot would not have had its success counted either.
     select queue, group_name, count(*)::integer as jobs from unnest(p_jobs)
-    where group_name <> '' group by queue, group_name order by queue, group_name
+    where group_name <> '' and slot is not null group by queue, group_name order by queue, group_name
   loop
     v_rule := coalesce(
       (select backoff from leasehold.groups where queue = failed.queue and name = failed.group_name),
@@ -3413,7 +3430,20 @@ begin
   );
 
   update leasehold.live_jobs set cancel_requested = false where id = any(v_ids) and cancel_requested;
-  perform leasehold.revive_jobs(v_ids, 'parent', p_at);
+  -- Later siblings that these depend on come back with them, or would be taken for finished.
+  perform leasehold.revive_jobs(array(
+    with recursive due (id) as (
+      select unnest(v_ids)
+      union
+      select later.dependency_id from due cross join lateral (
+        select d.dependency_id from leasehold.dependencies d
+        where d.job_id = due.id and d.dependency_id + 0 > v_ids[500]
+          and (select o.parent_id from leasehold.outcomes o where o.job_id = d.dependency_id) = p_id
+        offset 0
+      ) later
+    )
+    select id from due
+  ), 'parent', p_at);
   if leasehold.resume_later(p_id, 'retry_children', v_ids) then return; end if;
 
   update leasehold.live_jobs set waiting_on = 'children' where id = p_id;
@@ -3535,7 +3565,8 @@ begin
 end $$;
 --> statement-breakpoint
 -- src/engine/workflows/split.sql
--- Completions with children, answered like `complete_jobs`. Each parent has its own specs and payloads.
+-- Completions with children, each with its own specs and payloads. A repeat has no `seconds`, and a refused
+-- call has no row.
 create or replace function leasehold.split_jobs(
   p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[], p_specs text[], p_payloads text[]
 ) returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)
@@ -3638,14 +3669,16 @@ language sql immutable as $$
   select base * case strategy when 'fixed' then 1 when 'linear' then n else power(2::float8, least(n - 1, 100)) end
 $$;
 
--- Seconds to wait after a failed attempt. `chance` is a random number from 0 to 1.
+-- Seconds to wait after a failed attempt. `chance` is a random number from 0 to 1. The policy's
+-- numbers are rounded, because a product too small for a float is an error.
 create or replace function leasehold.retry_delay(policy jsonb, attempt integer, chance float8) returns float8
 language sql immutable as $$
   select least(
     coalesce((policy->>'maxSeconds')::float8, 3600),
     leasehold.nth_wait(
-      coalesce(policy->>'strategy', 'exponential'), coalesce((policy->>'baseSeconds')::float8, 2), attempt
-    ) * (1 + coalesce((policy->>'jitter')::float8, 0.2) * (2 * chance - 1))
+      coalesce(policy->>'strategy', 'exponential'),
+      coalesce(round((policy->>'baseSeconds')::numeric, 9)::float8, 2), attempt
+    ) * (1 + coalesce(round((policy->>'jitter')::numeric, 9)::float8, 0.2) * (2 * chance - 1))
   )
 $$;
 --> statement-breakpoint

@@ -12,9 +12,23 @@ async function waitingClaims(api: Api): Promise<number> {
   return Number(/^leasehold_waiting_claims (\d+)$/m.exec(await api.text('GET', '/metrics'))?.[1]);
 }
 
+/** The longest time from a lease's end until a waiting claim has the job, over leases that end at different moments. */
+async function slowestRedelivery(api: Api): Promise<number> {
+  const delays = Array.from({ length: 20 }, async (_, n) => {
+    const queues = [`abandoned-${n}`];
+    await api.enqueue(`abandoned-${n}`, {});
+    const request = { queues, leaseSeconds: 1 + n / 20 };
+    const { jobs } = await api.call<{ jobs: { leaseExpiresAt: string }[] }>('POST', '/v1/claim', request);
+    if ((await api.claim({ queues, waitSeconds: 10 })).jobs.length === 0)
+      throw new Error('A job was not reclaimed.');
+    return Date.now() - Date.parse(jobs[0]?.leaseExpiresAt ?? '');
+  });
+  return Math.max(...(await Promise.all(delays)));
+}
+
 export const waiting: Case = {
   name: 'waiting',
-  summary: 'memory and CPU with 5,000 waiting claims',
+  summary: 'memory and CPU with 5,000 waiting claims; redelivery after an expiry',
   minutes: 0.5,
   gigabytes: 1,
   async run(lab) {
@@ -61,6 +75,11 @@ export const waiting: Case = {
           value: answered,
           unit: '',
           detail: `claim statements run: ${statements.get('claim')?.calls ?? 0}`,
+        }),
+        atMost(1000, {
+          name: "From a lease's end to the job's next delivery, slowest of 20",
+          value: await slowestRedelivery(api),
+          unit: 'ms',
         }),
       ],
     };

@@ -10,7 +10,9 @@ export interface Ask {
   readonly request: ClaimRequest;
   readonly presence: Presence;
   /** It must see everything committed before this mark of the news. */
-  readonly mark: number;
+  mark: number;
+  /** And, where something is blocked, the slots that its own completions had freed by this one. */
+  markOfSlots: number;
   readonly claimKey: string | null;
   /** Only for a claim that minds costs. */
   readonly load: Load | undefined;
@@ -33,6 +35,7 @@ export function newAsk(caller: Caller, request: ClaimRequest, presence: Presence
     request,
     presence,
     mark,
+    markOfSlots: mark,
     claimKey: claimId === undefined ? null : claimKeyOf(caller, claimId),
     load: mindsCosts
       ? { capacity: capacity ?? Number.POSITIVE_INFINITY, maxCost: largest, used: inUse }

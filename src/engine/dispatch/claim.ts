@@ -21,10 +21,21 @@ export async function claim(
 ): Promise<ClaimResponse> {
   check(caller, request);
   engine.workers.note(request);
-  const completed = request.complete && (await complete(engine, caller, request.complete, 'complete'));
-  const ask = newAsk(caller, request, presence, engine.dispatcher.news.mark());
-  const jobs = ask.want === 0 ? [] : await jobsFor(engine, ask);
-  return completed ? { jobs, completed } : { jobs };
+  const { news } = engine.dispatcher;
+  const ask = newAsk(caller, request, presence, news.mark());
+  if (request.complete === undefined)
+    return { jobs: await jobsFor(engine, ask, await leasesHeld(engine, ask)) };
+
+  // What the claim has to read first, it reads while the completions commit.
+  if (ask.want > 0) news.catchUp().catch(() => {});
+  const [completed, held] = await Promise.all([
+    complete(engine, caller, request.complete, 'complete'),
+    leasesHeld(engine, ask),
+  ]);
+  ask.markOfSlots = news.mark();
+  if (request.complete.some((item) => item.children !== undefined)) ask.mark = ask.markOfSlots;
+  const stillHeld = held.filter(({ id }) => !completed.some((result) => result.id === id && result.ok));
+  return { jobs: await jobsFor(engine, ask, stillHeld), completed };
 }
 
 function check(caller: Caller, request: ClaimRequest): void {
@@ -38,11 +49,13 @@ function check(caller: Caller, request: ClaimRequest): void {
   }
 }
 
-async function jobsFor(engine: Engine, ask: Ask): Promise<ClaimedJob[]> {
-  if (ask.claimKey !== null) {
-    const earlier = await engine.batches.repeat.submit(ask.claimKey);
-    if (earlier.length > 0) return earlier;
-  }
+/** The live leases of an earlier claim with the same `claimId`. */
+async function leasesHeld({ batches }: Engine, { claimKey, want }: Ask): Promise<ClaimedJob[]> {
+  return claimKey === null || want === 0 ? [] : batches.repeat.submit(claimKey);
+}
+
+async function jobsFor(engine: Engine, ask: Ask, held: ClaimedJob[]): Promise<ClaimedJob[]> {
+  if (held.length > 0 || ask.want === 0) return held;
   try {
     await gather(engine, ask);
   } catch (error) {

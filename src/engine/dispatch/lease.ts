@@ -1,17 +1,17 @@
-import type { ClaimedJob } from '../../contract/index.ts';
+import { randomBytes } from 'node:crypto';
 import { LIMITS } from '../../contract/limits.ts';
-import { rawOrNull } from '../../contract/raw-json.ts';
 import type { Core } from '../engine.ts';
 import { compareIds } from '../ids.ts';
 import { column } from '../leases/batches.ts';
 import { persist } from '../refusals.ts';
 import type { Ask } from './ask.ts';
+import { claimedJob, type LeasedRow, readRows } from './leased-rows.ts';
 import { inTurnOrder, type Place, type Plan, type Step, stepArguments } from './plan.ts';
 import type { Findings, QueueView } from './view.ts';
 
 const LEASE = {
   label: 'claim',
-  text: `select * from leasehold.lease_jobs(${Array.from({ length: 19 }, (_, index) => `$${index + 1}`)})`,
+  text: `select * from leasehold.lease_jobs(${Array.from({ length: 20 }, (_, index) => `$${index + 1}`)})`,
 };
 
 /** Of payloads, checkpoints and metadata in one answer. The rest is room for each job's other fields. */
@@ -40,22 +40,9 @@ export interface Leased {
   readonly places: readonly (Place & { readonly id: string })[];
 }
 
-interface Row {
-  readonly report: Report | null;
-  readonly id: string;
-  readonly type: string | null;
-  readonly payload: string | null;
-  readonly cost: number;
-  readonly attempt: number;
-  readonly max_attempts: number;
-  readonly checkpoint: string | null;
-  readonly metadata: string | null;
-  readonly lease_token: string;
-  readonly lease_expires_at: string;
-  readonly timeout_at: string | null;
-  readonly waited: number;
-  readonly bytes: number;
-  readonly rank: number;
+interface Answer {
+  readonly report: Report;
+  readonly jobs: string | null;
 }
 
 /**
@@ -77,6 +64,8 @@ export async function lease(
     if (!choices) for (let job = 0; job < ask.want; job++) owners.push(ask);
   }
 
+  // PostgreSQL takes ten times as long to make random bytes.
+  const tokens = randomBytes(16 * plan.total);
   const values = [
     view.queue,
     view.slotFloor,
@@ -93,56 +82,34 @@ export async function lease(
     choices?.map((choice) => choice.cost) ?? null,
     choices?.map((choice) => asks.indexOf(choice.ask) + 1) ?? null,
     chosen?.map((list) => list.at(-1)?.position) ?? null,
+    tokens,
   ];
-  const rows = await persist(() => core.db.query<Row>(LEASE, values));
-  const report = rows.pop()?.report as Report;
+  const [answer] = await persist(() => core.db.query<Answer>(LEASE, values));
+  const { report, jobs } = answer as Answer;
+  const rows = readRows(jobs, tokens);
   view.slotFloor = report.slotFloor ?? view.slotFloor;
 
   const places = placesOf(rows, plan.steps, report.steps ?? []);
   const chooser = choices && new Map(choices.map((choice) => [choice.id, choice.ask]));
   for (const { row, step } of places) {
     const ask = (chooser ? chooser.get(row.id) : owners[row.rank - 1]) as Ask;
-    const seconds = ask.request.leaseSeconds ?? report.defaultSeconds;
-    give(ask, row, claimedJob(row, view.queue, step, seconds));
+    ask.jobs.push(
+      claimedJob(row, view.queue, step.seat.group, ask.request.leaseSeconds ?? report.defaultSeconds),
+    );
+    ask.want--;
+    ask.bytes += row.bytes;
+    if (ask.load) ask.load.used += row.cost;
     core.events.emit('started', view.queue, row.waited);
   }
   if (report.cut) for (const ask of asks) if (ask.bytes > 0) ask.want = 0;
   return { report, places };
 }
 
-function placesOf(rows: readonly Row[], steps: readonly Step[], stepOfRank: readonly number[]) {
-  const byRank = new Array<Row>(rows.length);
-  for (const row of rows) byRank[row.rank - 1] = row;
+function placesOf(rows: readonly LeasedRow[], steps: readonly Step[], stepOfRank: readonly number[]) {
   let job = 0;
-  const places = byRank.map((row, index) => {
+  const places = rows.map((row, index) => {
     job = stepOfRank[index] === stepOfRank[index - 1] ? job + 1 : 0;
     return { row, id: row.id, job, step: steps[(stepOfRank[index] as number) - 1] as Step };
   });
   return steps.length > 1 ? inTurnOrder(places) : places;
-}
-
-function give(ask: Ask, row: Row, job: ClaimedJob): void {
-  ask.jobs.push(job);
-  ask.want--;
-  ask.bytes += row.bytes;
-  if (ask.load) ask.load.used += row.cost;
-}
-
-function claimedJob(row: Row, queue: string, step: Step, leaseSeconds: number): ClaimedJob {
-  return {
-    id: row.id,
-    queue,
-    type: row.type,
-    payload: rawOrNull(row.payload),
-    group: step.seat.group || null,
-    cost: row.cost,
-    attempt: row.attempt,
-    maxAttempts: row.max_attempts,
-    checkpoint: rawOrNull(row.checkpoint),
-    metadata: row.metadata === null ? null : JSON.parse(row.metadata),
-    leaseToken: row.lease_token,
-    leaseExpiresAt: row.lease_expires_at,
-    leaseSeconds,
-    timeoutAt: row.timeout_at,
-  };
 }

@@ -36,6 +36,7 @@ export class NewsReader {
   readonly #listener: NewsListener;
   readonly #reads: Coalescer<void, void>;
   #last: Read | undefined;
+  #reading: Promise<void> | undefined;
   #begun = 0;
   #ended = 0;
   /** The database's time at the last read, in milliseconds. */
@@ -45,19 +46,23 @@ export class NewsReader {
     this.#db = db;
     this.#listener = listener;
     this.#reads = new Coalescer(async () => {
-      await this.#read();
+      this.#reading = this.#read();
+      await this.#reading;
       return [];
     });
   }
 
-  /** Stands for this moment, in `hasHeard`. */
+  /** Stands for this moment, in `reach`. */
   mark(): number {
     return this.#begun;
   }
 
-  /** Whether everything that was committed before the mark was taken has been heard. */
-  hasHeard(mark: number): boolean {
-    return this.#ended > mark;
+  /** Resolves when everything that was committed before the mark was taken has been heard. */
+  async reach(mark: number): Promise<void> {
+    if (this.#ended > mark) return;
+    // The latest read may have failed, and its error is not this caller's.
+    if (this.#begun > mark) await this.#reading?.catch(() => {});
+    if (this.#ended <= mark) await this.catchUp();
   }
 
   /** Resolves when everything committed before this call has been heard. */

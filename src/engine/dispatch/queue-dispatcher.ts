@@ -43,7 +43,12 @@ export class QueueDispatcher {
   /** Adds to the ask's jobs. Gives the version of the view in which it found no more. */
   take(ask: Ask): Promise<number> {
     return new Promise((resolve, reject) => {
-      this.#entries.push({ ask, resolve, reject });
+      // The next batch's statement goes out first, so that the database works while this answer is written.
+      const answer = (version: number): void => {
+        if (this.#entries.length > 0) setImmediate(resolve, version);
+        else resolve(version);
+      };
+      this.#entries.push({ ask, resolve: answer, reject });
       if (this.#busy) return;
       this.#busy = true;
       setImmediate(() => void this.#serveAll());
@@ -108,7 +113,7 @@ export class QueueDispatcher {
   async #serve(batch: Set<Entry>): Promise<void> {
     const { view } = this;
     const asked = [...batch].map((entry) => entry.ask);
-    if (!asked.every((ask) => this.#news.hasHeard(ask.mark))) await this.#news.catchUp();
+    await this.#news.reach(Math.max(...asked.map((ask) => (view.hasBlocked ? ask.markOfSlots : ask.mark))));
     const fill = asked[0]?.load === undefined ? fillInTurn : fillByCost;
     const rounds = newRounds();
     view.update(this.#news.now);

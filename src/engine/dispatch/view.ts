@@ -51,6 +51,15 @@ export class QueueView {
     return !this.#loaded || (this.#closedUntil === undefined && this.lanes.open > 0);
   }
 
+  get hasBlocked(): boolean {
+    return this.#closedUntil !== undefined || this.lanes.size > this.lanes.open;
+  }
+
+  /** Only a queue with limits gives out slots. */
+  get isOnePlainLane(): boolean {
+    return this.lanes.open === 1 && this.slotFloor === '0';
+  }
+
   get nextDeadline(): number {
     return this.#closedUntil ?? this.lanes.nextDeadline;
   }

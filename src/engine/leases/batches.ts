@@ -21,7 +21,7 @@ export interface LeaseRequest<Item> {
 /** One statement's items, sorted by id with no id twice, and its first arguments: ids, tokens and reaches. */
 export interface Wave<Item> {
   readonly items: readonly Item[];
-  readonly leases: [ids: string[], tokens: string[], reaches: (string | null)[] | null];
+  readonly leases: [ids: string, tokens: string, reaches: (string | null)[] | null];
 }
 
 /** Each request's rows are in the order of its items, with a gap for an item that was refused. */
@@ -69,7 +69,9 @@ export function leaseBatches<Item extends Lease, Row extends { id: string }>(
 function waveOf<Item extends Lease>(calls: readonly Call<Item, unknown>[]): Wave<Item> {
   const items = calls.map((call) => call.item);
   const reaches = column(calls, (call) => call.reach);
-  return { items, leases: [items.map((item) => item.id), items.map((item) => item.leaseToken), reaches] };
+  // Ids and tokens have been checked, so they need none of the driver's escaping.
+  const array = (field: keyof Lease): string => `{${items.map((item) => item[field]).join()}}`;
+  return { items, leases: [array('id'), array('leaseToken'), reaches] };
 }
 
 /** One field of every item, as an array argument. Null when no item has it, which SQL then skips. */

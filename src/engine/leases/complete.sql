@@ -10,24 +10,25 @@ language sql stable as $$
     and p_token = case when o.ending = 'complete' then o.lease_token else s.lease_token end
 $$;
 
--- Completions without children. A repeat has no `seconds`, and a refused call has no row.
-create or replace function leasehold.complete_jobs(p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[])
-returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)
-language plpgsql volatile
+-- Completions without children. `done` has the jobs that finished now, in one value because rows are slow
+-- to read, and `repeats` those that an earlier call had completed. A refused call is in neither.
+create or replace function leasehold.complete_jobs(
+  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[], out done json, out repeats json
+) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '1s'
 as $$
 declare
-  done record := leasehold.finish_jobs(p_ids, 'completed', 'complete', leasehold.now(), p_results, p_tokens, p_reaches);
+  finished record := leasehold.finish_jobs(p_ids, 'completed', 'complete', leasehold.now(), p_results, p_tokens, p_reaches);
 begin
-  return query
-  select job.id, 'completed', job.queue, job.seconds, done.related, null::json
-  from unnest(done.ids, done.queues, done.seconds) as job (id, queue, seconds);
-  if cardinality(done.ids) = cardinality(p_ids) then return; end if;
+  done := json_build_object(
+    'ids', finished.ids::text[], 'queues', finished.queues, 'seconds', finished.seconds, 'related', finished.related
+  );
+  if cardinality(finished.ids) = cardinality(p_ids) then return; end if;
 
-  return query
-  select item.id, earlier.state, null::text, null::float8, false, earlier.children
+  select json_agg(json_build_object('id', item.id::text, 'state', earlier.state, 'children', earlier.children))
+  into repeats
   from unnest(p_ids, p_tokens, p_reaches) as item (id, token, reach)
   cross join lateral (select * from leasehold.earlier_completion(item.id, item.token, item.reach) offset 0) earlier
-  where item.id not in (select unnest(done.ids));
+  where item.id not in (select unnest(finished.ids));
 end $$;

@@ -12,6 +12,11 @@ export interface Completed extends Ended {
   readonly children: EnqueuedJob[] | null;
 }
 
+interface Answer {
+  readonly done: { ids: string[] | null; queues: string[]; seconds: number[]; related: boolean };
+  readonly repeats: Pick<Completed, 'id' | 'state' | 'children'>[] | null;
+}
+
 /** `path` is the request's array of items, to name a child in a refusal. It is empty for a single call. */
 export async function complete(
   engine: Engine,
@@ -39,8 +44,19 @@ function accept(row: Completed | Refusal): CompleteResult {
 export function completeBatches(core: Core): LeaseBatches<CompleteItem, Completed> {
   return leaseBatches(async ({ items, leases }) => {
     const results = column(items, (item) => rawText(item.result));
-    const rows = await core.db.query<Completed>(COMPLETE, [...leases, results]);
+    const [answer] = await core.db.query<Answer>(COMPLETE, [...leases, results]);
+    const rows = rowsOf(answer as Answer);
     announceEnded(core, 'complete', rows);
     return rows;
   });
+}
+
+function rowsOf({ done, repeats }: Answer): Completed[] {
+  const { ids, queues, seconds, related } = done;
+  const rows = (ids ?? []).map((id, index): Completed => {
+    const [queue, ran] = [queues[index] as string, seconds[index] as number];
+    return { id, state: 'completed', queue, seconds: ran, related, children: null };
+  });
+  for (const repeat of repeats ?? []) rows.push({ ...repeat, queue: null, seconds: null, related: false });
+  return rows;
 }

@@ -1,4 +1,5 @@
--- Completions with children, answered like `complete_jobs`. Each parent has its own specs and payloads.
+-- Completions with children, each with its own specs and payloads. A repeat has no `seconds`, and a refused
+-- call has no row.
 create or replace function leasehold.split_jobs(
   p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[], p_specs text[], p_payloads text[]
 ) returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)

@@ -173,6 +173,21 @@ describe('a large worker', () => {
     expect(asked()).toEqual([1000, 1000, 500, 1]);
   });
 
+  test('stops claiming while its completions pile up, and goes on when they are answered', async () => {
+    const { claims, give, sent } = await scriptedWorker({
+      concurrency: 500,
+      manual: ['complete'],
+      handler() {},
+    });
+    await give(500);
+    await give(500);
+    await advance(1000);
+    expect(claims()).toHaveLength(2);
+    const [call] = sent('complete');
+    await call.answer({ results: call.body.jobs.map(({ id }) => ({ id, ok: true, state: 'completed' })) });
+    expect(claims()).toHaveLength(3);
+  });
+
   test('sends many completions beside its claim, which then need not wait for them', async () => {
     const { claims, give, finish, sent } = await scriptedWorker({ concurrency: 30 });
     await give(30);

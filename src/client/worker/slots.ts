@@ -2,6 +2,7 @@ import type { Attempt } from './attempt.ts';
 import type { WorkerSettings } from './options.ts';
 
 const CONCURRENCY_WITH_CAPACITY = 1000;
+const LEAST_REPORTS_ALLOWED = 1000;
 
 /** The jobs in hand, and the room that they leave. */
 export class Slots {
@@ -11,6 +12,8 @@ export class Slots {
   inUse = 0;
   /** Slots that claims in flight may fill. */
   asked = 0;
+  /** Jobs that have ended, but whose report the service has not answered yet. */
+  reporting = 0;
   readonly #concurrency: number;
   readonly #prefetch: number;
   readonly #capacity: number;
@@ -21,8 +24,13 @@ export class Slots {
     this.#capacity = capacity ?? Infinity;
   }
 
+  /** Ended jobs get no heartbeats, so their reports must not pile up behind quicker claims. */
+  get isBehind(): boolean {
+    return this.reporting >= Math.max(LEAST_REPORTS_ALLOWED, 2 * (this.#concurrency + this.#prefetch));
+  }
+
   get free(): number {
-    if (this.inUse >= this.#capacity) return 0;
+    if (this.inUse >= this.#capacity || this.isBehind) return 0;
     return this.#concurrency + this.#prefetch - this.running.size - this.waiting.size - this.asked;
   }
 

@@ -154,6 +154,7 @@ export class Worker<Payloads = Record<string, unknown>> {
     attempt.isReported = true;
     this.#heartbeats.drop(attempt);
     this.#slots.giveUp(attempt);
+    this.#slots.reporting++;
     for (const fetcher of this.#fetchers) fetcher.slotFreed();
     this.#progress.changed();
     void this.#report(attempt, report);
@@ -171,6 +172,9 @@ export class Worker<Payloads = Record<string, unknown>> {
     } catch (error) {
       this.#link.warn(error);
     }
+    const wasBehind = this.#slots.isBehind;
+    this.#slots.reporting--;
+    if (wasBehind) for (const fetcher of this.#fetchers) fetcher.slotFreed();
     this.#unreported--;
     this.#progress.changed();
   }

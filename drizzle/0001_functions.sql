@@ -964,7 +964,7 @@ begin
     update leasehold.live_jobs
     set input_bytes = (select bytes from stored), checkpoint_bytes = null, priority = item.priority
     where id = item.id;
-    perform leasehold.move_job(item.id, item.due, p_at);
+    perform leasehold.move_job(item.id, item.due);
   end loop;
 end $$;
 
@@ -1321,16 +1321,18 @@ begin
 end $$;
 
 -- Puts a locked job that is not running where it belongs, after a change of its time, priority or cost.
-create or replace function leasehold.move_job(p_id bigint, p_run_at timestamptz, p_at timestamptz)
+create or replace function leasehold.move_job(p_id bigint, p_run_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
+  -- Read after the lock: the job may be younger than the statement that waited for it.
+  v_at timestamptz := leasehold.now();
   job leasehold.live_jobs;
 begin
   update leasehold.live_jobs
-  set run_at = case when state = 'ready' and p_run_at <= p_at then run_at else greatest(p_run_at, p_at) end
+  set run_at = case when state = 'ready' and p_run_at <= v_at then run_at else greatest(p_run_at, v_at) end
   where id = p_id returning * into job;
   if job.state = 'waiting' then return; end if;
-  perform leasehold.line_up(array[p_id], job.state, p_at);
+  perform leasehold.line_up(array[p_id], job.state, v_at);
   perform leasehold.announce_room(array[job]);
 end $$;
 --> statement-breakpoint
@@ -1479,7 +1481,7 @@ begin
     priority = coalesce(p_priority, priority), cost = coalesce(p_cost, cost),
     max_attempts = coalesce(p_max_attempts, max_attempts)
   where id = p_id;
-  perform leasehold.move_job(p_id, coalesce(p_run_at, job.run_at), leasehold.now());
+  perform leasehold.move_job(p_id, coalesce(p_run_at, job.run_at));
   return true;
 end $$;
 --> statement-breakpoint

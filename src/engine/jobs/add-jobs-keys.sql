@@ -123,7 +123,7 @@ begin
     update leasehold.live_jobs
     set input_bytes = (select bytes from stored), checkpoint_bytes = null, priority = item.priority
     where id = item.id;
-    perform leasehold.move_job(item.id, item.due, p_at);
+    perform leasehold.move_job(item.id, item.due);
   end loop;
 end $$;
 

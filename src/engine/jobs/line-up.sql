@@ -41,15 +41,17 @@ begin
 end $$;
 
 -- Puts a locked job that is not running where it belongs, after a change of its time, priority or cost.
-create or replace function leasehold.move_job(p_id bigint, p_run_at timestamptz, p_at timestamptz)
+create or replace function leasehold.move_job(p_id bigint, p_run_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
+  -- Read after the lock: the job may be younger than the statement that waited for it.
+  v_at timestamptz := leasehold.now();
   job leasehold.live_jobs;
 begin
   update leasehold.live_jobs
-  set run_at = case when state = 'ready' and p_run_at <= p_at then run_at else greatest(p_run_at, p_at) end
+  set run_at = case when state = 'ready' and p_run_at <= v_at then run_at else greatest(p_run_at, v_at) end
   where id = p_id returning * into job;
   if job.state = 'waiting' then return; end if;
-  perform leasehold.line_up(array[p_id], job.state, p_at);
+  perform leasehold.line_up(array[p_id], job.state, v_at);
   perform leasehold.announce_room(array[job]);
 end $$;

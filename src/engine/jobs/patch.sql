@@ -31,6 +31,6 @@ begin
     priority = coalesce(p_priority, priority), cost = coalesce(p_cost, cost),
     max_attempts = coalesce(p_max_attempts, max_attempts)
   where id = p_id;
-  perform leasehold.move_job(p_id, coalesce(p_run_at, job.run_at), leasehold.now());
+  perform leasehold.move_job(p_id, coalesce(p_run_at, job.run_at));
   return true;
 end $$;

@@ -26,8 +26,8 @@ function onPostgres({ databaseUrl, tune }: Assignment) {
 export async function open(assignment: Assignment): Promise<Contender> {
   const { queue, worker } = assignment.serverUrl ? onRedis(assignment) : onPostgres(assignment);
   await queue.waitUntilReady();
-  // BullMQ has no batch fetch: its drain is a high concurrency.
-  const concurrency = { drain: assignment.tune.workers ?? 300, work: CALLERS, latency: 1 };
+  // BullMQ has no batch fetch: its drain is its one-job work, since a concurrency of 300 measured slower.
+  const concurrency = { drain: assignment.tune.workers ?? CALLERS, work: CALLERS, latency: 1 };
 
   return {
     enqueue: (payload) => queue.add(QUEUE, payload),

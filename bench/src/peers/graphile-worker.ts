@@ -4,6 +4,7 @@ import type { Payload } from '../load/ledger.ts';
 import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
 
 export async function open({ contender, databaseUrl, tune }: Assignment, sql: Sql): Promise<Contender> {
+  // A pool of 10 measured quicker than 25 and 64 for single jobs, and 64 quickest for the drain.
   const { pool = 10, workers = 24, batch = 2000, completeDelay = 0 } = tune;
   const shared = { connectionString: databaseUrl, maxPoolSize: pool, logger: new Logger(() => () => {}) };
   const utils = await makeWorkerUtils(shared);
@@ -23,6 +24,7 @@ export async function open({ contender, databaseUrl, tune }: Assignment, sql: Sq
     async work(workload, tally) {
       const runner = await run({
         ...shared,
+        maxPoolSize: tune.pool ?? (workload === 'drain' ? CALLERS : pool),
         noHandleSignals: true,
         crontab: '',
         preset: { worker: settings[workload] },

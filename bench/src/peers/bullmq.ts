@@ -26,7 +26,7 @@ function onPostgres({ databaseUrl, tune }: Assignment) {
 export async function open(assignment: Assignment): Promise<Contender> {
   const { queue, worker } = assignment.serverUrl ? onRedis(assignment) : onPostgres(assignment);
   await queue.waitUntilReady();
-  // BullMQ has no batch fetch: its drain is its one-job work, since a concurrency of 300 measured slower.
+  // BullMQ has no batch fetch: it drains as it works, since a concurrency of 300 measured no quicker.
   const concurrency = { drain: assignment.tune.workers ?? CALLERS, work: CALLERS, latency: 1 };
 
   return {

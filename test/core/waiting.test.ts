@@ -1,12 +1,17 @@
 import { expect, test, vi } from 'vitest';
-import { describePostgres, startStack, until } from '../support/index.ts';
+import { createDatabase, describePostgres, startInstance, until } from '../support/index.ts';
 import { idsOf, newQueue, startWaiting, times } from '../support/scenes.ts';
+
+const database = await createDatabase();
+const { clock, db } = database;
 
 // With the poll stopped, a waiting claim that gets its job was woken by the write.
 vi.useFakeTimers({ toFake: ['setInterval'] });
-const { api, instances, clock, db } = await startStack({ instances: 2 });
+// Wake-ups cannot pass through a pooler, so in a run that has one the instances listen directly.
+const direct = { listenUrl: database.url };
+const instances = [await startInstance(database, direct), await startInstance(database, direct)];
 vi.useRealTimers();
-const far = instances[1];
+const [{ api }, far] = instances;
 
 /** Sets the scene, and gives the write or the passing of time that makes a job claimable. */
 const WAYS = {

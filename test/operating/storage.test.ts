@@ -39,8 +39,9 @@ describePostgres('storage', async () => {
         from pg_stat_user_tables where schemaname = 'leasehold'`);
       sizes.push(bytes);
     }
-    // A round writes 2.4 MB.
-    expect(sizes[9] - sizes[2]).toBeLessThan(1e6);
+    // A round writes 2.4 MB. A leak shows in every round, but a vacuum that was held back only in the next.
+    const growth = sizes.slice(3).map((size, index) => size - sizes[index + 2]);
+    expect(growth.filter((bytes) => bytes > 150_000).length, `Sizes: ${sizes}`).toBeLessThanOrEqual(2);
   });
 
   test('two instances collect a large backlog under traffic, and nothing else goes', async () => {

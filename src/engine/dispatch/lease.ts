@@ -64,7 +64,7 @@ export async function lease(
     if (!choices) for (let job = 0; job < ask.want; job++) owners.push(ask);
   }
 
-  // PostgreSQL takes ten times as long to make random bytes.
+  // Made here in one go, because gen_random_uuid costs the database a call to OpenSSL for each job.
   const tokens = randomBytes(16 * plan.total);
   const values = [
     view.queue,

@@ -1,8 +1,8 @@
 import { Problem } from '../contract/index.ts';
 import type { HttpLimits } from './limits.ts';
 
-/** Each lane has an allowance of its own, so a flood of enqueues cannot crowd out heartbeats. */
-export type Lane = 'enqueue' | 'work' | 'await' | 'other';
+/** Each kind of traffic has an allowance of its own, so a flood of enqueues cannot crowd out heartbeats. */
+export type Traffic = 'enqueue' | 'work' | 'await' | 'other';
 
 /** What a request is charged besides its body, so that tiny ones cannot pile up without bound either. */
 const REQUEST_BYTES = 4096;
@@ -64,21 +64,21 @@ export class Ticket {
 
 /** Bounds the memory that unanswered requests hold, however slow the database is. */
 export class Admission {
-  readonly #lanes: Readonly<Record<Lane, Allowance>>;
+  readonly #bytesByTraffic: Readonly<Record<Traffic, Allowance>>;
   readonly #jobs: Allowance;
 
   constructor({ bodyBytesInFlight, queuedJobs }: HttpLimits) {
-    const lane = (): Allowance => new Allowance(bodyBytesInFlight, 'bytes of requests in flight');
-    this.#lanes = { enqueue: lane(), work: lane(), await: lane(), other: lane() };
+    const bytes = (): Allowance => new Allowance(bodyBytesInFlight, 'bytes of requests in flight');
+    this.#bytesByTraffic = { enqueue: bytes(), work: bytes(), await: bytes(), other: bytes() };
     this.#jobs = new Allowance(queuedJobs, 'jobs waiting to be stored');
   }
 
-  ticket(lane: Lane): Ticket {
-    return new Ticket(this.#lanes[lane], this.#jobs);
+  ticket(traffic: Traffic): Ticket {
+    return new Ticket(this.#bytesByTraffic[traffic], this.#jobs);
   }
 
-  admit(lane: Lane): Ticket {
-    const ticket = this.ticket(lane);
+  admit(traffic: Traffic): Ticket {
+    const ticket = this.ticket(traffic);
     ticket.addBytes(REQUEST_BYTES);
     return ticket;
   }

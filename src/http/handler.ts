@@ -34,7 +34,7 @@ const NO_FIELDS: Schema = { type: 'object', properties: {} };
 export function handlerFor(route: Route, surroundings: Surroundings) {
   const { engine, keys, metrics, closing, limits, admission, responder, requestLog } = surroundings;
   const open = route.access === 'public';
-  const lane = route.lane ?? 'other';
+  const traffic = route.traffic ?? 'other';
   const parseParams = route.params && parameterParser(route.params);
   // Probes add parameters of their own to health checks.
   const parseQuery = open ? undefined : parameterParser(route.query ?? NO_FIELDS);
@@ -65,7 +65,7 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
       assertReach(caller, params);
       assertReach(caller, query);
 
-      ticket = open ? admission.ticket(lane) : admission.admit(lane);
+      ticket = open ? admission.ticket(traffic) : admission.admit(traffic);
       const body = parseBody?.(decodeBody(await receiveBody(request.raw, ticket)));
 
       const presence = new CallerPresence(response, grant);

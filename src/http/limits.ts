@@ -4,7 +4,7 @@ import { LIMITS } from '../contract/index.ts';
 export interface HttpLimits {
   /** Of one `payload`, `result` or `checkpoint`. */
   readonly payloadBytes: number;
-  /** Of the bodies of unanswered requests, in each lane. */
+  /** Of the bodies of unanswered requests, for each kind of traffic. */
   readonly bodyBytesInFlight: number;
   /** Jobs in enqueues that have been read and not yet answered. */
   readonly queuedJobs: number;

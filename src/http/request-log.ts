@@ -38,7 +38,7 @@ export class RequestLog {
 
   /** An operator's changes are on record at `info`. A line for each job would cost more than the job. */
   succeeded(facts: RequestFacts): void {
-    const level = facts.route.method === 'GET' || facts.route.lane ? 'debug' : 'info';
+    const level = facts.route.method === 'GET' || facts.route.traffic ? 'debug' : 'info';
     if (this.#log.isLevelEnabled(level)) this.#log[level](entry(facts, 200), 'request answered');
   }
 

@@ -4,7 +4,7 @@ import type { Caller } from '../engine/access.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { KeyRing } from '../engine/keys/key-ring.ts';
 import type { Presence } from '../engine/presence.ts';
-import type { Lane, Ticket } from './admission.ts';
+import type { Ticket, Traffic } from './admission.ts';
 
 /** What the HTTP layer needs from the metrics. */
 export interface HttpMetrics {
@@ -60,7 +60,7 @@ export interface Route<
   /** It shows or changes things of every queue, so a key that is restricted to some is refused. */
   readonly allQueues?: boolean;
   /** The allowance that it counts against under load. Default `other`. */
-  readonly lane?: Lane;
+  readonly traffic?: Traffic;
   readonly params?: Params;
   readonly query?: Query;
   readonly body?: Body;

@@ -12,7 +12,7 @@ export const claimRoutes = [
     description:
       'Leases ready jobs to the caller. With `waitSeconds` it answers as soon as there is any job. With `complete`, a steady worker needs one request for each round.',
     access: ['work'],
-    lane: 'work',
+    traffic: 'work',
     body: ClaimRequest,
     response: ClaimResponse,
     handle({ engine, caller, body, presence, ticket }) {

@@ -17,7 +17,7 @@ export const enqueueRoutes = [
     summary: 'Enqueue a job',
     description: 'The queue comes into being on first use. The answer means that the job is committed.',
     access: ['produce'],
-    lane: 'enqueue',
+    traffic: 'enqueue',
     params: QueuePath,
     body: NewJob,
     response: EnqueuedJob,
@@ -36,7 +36,7 @@ export const enqueueRoutes = [
     summary: 'Enqueue many jobs',
     description: 'Stores all of the jobs or none. A key that is repeated within the call is a duplicate.',
     access: ['produce'],
-    lane: 'enqueue',
+    traffic: 'enqueue',
     body: BulkEnqueueRequest,
     response: BulkEnqueueResponse,
     async handle({ engine, caller, body: { jobs, shuffle = false }, ticket }) {

@@ -17,7 +17,7 @@ export const jobRoutes = [
     summary: 'Get a job, or wait for it to finish',
     description: 'With `waitSeconds` it answers when the job finishes, or as the job is when the time is up.',
     access: ['produce', 'read'],
-    lane: 'await',
+    traffic: 'await',
     query: JobQuery,
     handle: ({ engine, caller, params, query, presence, closing }) =>
       query.waitSeconds

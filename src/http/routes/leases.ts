@@ -26,7 +26,7 @@ interface LeaseCall<Item> {
 
 /** Each call comes singly and in a batch. The engine knows only batches. */
 function routesFor<Item>({ verb, summary, description, single, batch, run }: LeaseCall<Item>): Route[] {
-  const common = { method: 'POST', tag: 'Work', access: ['work'], lane: 'work', description } as const;
+  const common = { method: 'POST', tag: 'Work', access: ['work'], traffic: 'work', description } as const;
   return [
     route({
       ...common,

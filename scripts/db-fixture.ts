@@ -5,15 +5,15 @@ import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { readConfig } from '../src/cli/config.ts';
 import { startService } from '../src/cli/service.ts';
-import { MIGRATIONS_FOLDER } from '../src/db/migrations.ts';
+import { MIGRATIONS_FOLDER } from '../src/db/migrations/files.ts';
 import { EMBEDDED_FORMAT } from '../test/db/embedded-format.ts';
 import { apiAt } from '../test/support/api.ts';
 import { startCluster } from '../test/support/cluster.ts';
 import { fillEveryState, readEverything } from '../test/support/every-state.ts';
-import { staleParts } from './schema/generate.ts';
+import { isStale } from './schema/generate.ts';
 import { ROOT } from './schema/sources.ts';
 
-if ((await staleParts(MIGRATIONS_FOLDER)).length > 0) throw new Error('Run `npm run db:generate` first.');
+if (await isStale(MIGRATIONS_FOLDER)) throw new Error('Run `npm run db:generate` first.');
 const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const folder = join(ROOT, 'test', 'db', 'fixtures');
 

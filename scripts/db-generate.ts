@@ -1,32 +1,54 @@
-// Brings drizzle/ up to the tables and the .sql files.
-//   --squash   start again from nothing, which databases made before cannot follow
-//   --out DIR  write the result there and leave drizzle/ alone
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+// Brings drizzle/ up to the tables, and signatures.ts up to the .sql files.
+//   --name NAME  names the migration, and makes one to fill by hand if no table has changed
+//   --out DIR    writes the migrations there, and changes nothing else
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { MIGRATIONS_FOLDER } from '../src/db/migrations.ts';
-import { appendMigrations, staleParts } from './schema/generate.ts';
+import { MIGRATIONS_FOLDER, readMigrations } from '../src/db/migrations/files.ts';
+import { openMigrated } from '../src/db/open.ts';
+import { appendMigration, isStale } from './schema/generate.ts';
+import { doubtfulStatements } from './schema/online.ts';
+import { renderSignatures, SIGNATURES_FILE } from './schema/signatures.ts';
 
-const { squash, out } = parseArgs({
-  options: { squash: { type: 'boolean' }, out: { type: 'string' } },
-}).values;
-const target = out ?? MIGRATIONS_FOLDER;
-const stale = (await staleParts(MIGRATIONS_FOLDER)).length > 0;
+const { name, out } = parseArgs({ options: { name: { type: 'string' }, out: { type: 'string' } } }).values;
+if (name !== undefined && !/^[a-z0-9_]+$/.test(name)) throw new Error('--name may hold only a-z, 0-9 and _.');
 
-if (!stale && !out) {
-  console.log('drizzle/ is up to date.');
-} else {
-  // Built aside and moved into place, so that nobody reads half of it.
+/** Built aside and moved into place, so that nobody reads half of it. */
+async function copyMigrations(target: string): Promise<void> {
   mkdirSync(dirname(target), { recursive: true });
   const draft = `${target}.draft-${process.pid}`;
   try {
-    if (!(squash && stale) && existsSync(MIGRATIONS_FOLDER))
-      cpSync(MIGRATIONS_FOLDER, draft, { recursive: true });
-    const tags = await appendMigrations(draft);
-    if (!out) rmSync(target, { recursive: true, force: true });
+    cpSync(MIGRATIONS_FOLDER, draft, { recursive: true });
+    if (await isStale(draft)) await appendMigration(draft, 'tables');
     if (!existsSync(target)) renameSync(draft, target);
-    console.log(`Wrote ${tags.join(' and ')}.`);
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
+}
+
+async function writeMigration(): Promise<void> {
+  if (name === undefined && !(await isStale(MIGRATIONS_FOLDER)))
+    return console.log('drizzle/ is up to date.');
+  console.log(`Wrote drizzle/${await appendMigration(MIGRATIONS_FOLDER, name ?? 'tables')}.sql.`);
+  for (const code of readMigrations().slice(-1).flatMap(doubtfulStatements)) {
+    console.log(`This may stall or break the previous release. See docs/development.md.\n  ${code}`);
+  }
+}
+
+async function writeSignatures(): Promise<void> {
+  const dataDir = mkdtempSync(join(tmpdir(), 'leasehold-generate-'));
+  try {
+    const { db } = await openMigrated({ dataDir, poolSize: 1, databaseTimeoutSeconds: 60 });
+    writeFileSync(SIGNATURES_FILE, await renderSignatures(db).finally(() => db.close()));
+    console.log('Wrote src/db/functions/signatures.ts.');
+  } finally {
+    rmSync(dataDir, { recursive: true, force: true });
+  }
+}
+
+if (out !== undefined) await copyMigrations(out);
+else {
+  await writeMigration();
+  await writeSignatures();
 }

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { BREAKPOINT, readMigrations } from '../../src/db/migrations.ts';
-import { functionsMigration, ROOT, tableFiles } from './sources.ts';
+import { BREAKPOINT } from '../../src/db/migrations/files.ts';
+import { forRunningService } from './online.ts';
+import { ROOT, tableFiles } from './sources.ts';
 
 // Its ES module build calls require().
 const kit: typeof import('drizzle-kit/api') = createRequire(import.meta.url)('drizzle-kit/api');
@@ -24,50 +25,35 @@ async function snapshotOfTables(previous: Snapshot): Promise<Snapshot> {
 }
 
 function lastSnapshot(folder: string): Snapshot {
-  const meta = join(folder, 'meta');
-  const names = existsSync(meta) ? readdirSync(meta).filter((name) => name.endsWith('_snapshot.json')) : [];
-  const last = names.sort().at(-1);
-  return last ? readJson(join(meta, last)) : kit.generateDrizzleJson({});
+  const names = readdirSync(join(folder, 'meta')).filter((name) => name.endsWith('_snapshot.json'));
+  return readJson(join(folder, 'meta', names.sort().at(-1) as string));
 }
 
-/** Which parts of the sources the folder's migrations do not have yet. */
-export async function staleParts(folder: string): Promise<('tables' | 'functions')[]> {
-  if (!existsSync(journalOf(folder))) return ['tables', 'functions'];
+/** Whether the tables have changed since the folder's last migration. */
+export async function isStale(folder: string): Promise<boolean> {
   const previous = lastSnapshot(folder);
   const current = { ...(await snapshotOfTables(previous)), id: previous.id, prevId: previous.prevId };
-  const functions = readMigrations(folder).findLast(({ tag }) => tag.endsWith('_functions'));
-  return [
-    ...(isDeepStrictEqual(current, previous) ? [] : ['tables' as const]),
-    ...(functions?.text === functionsMigration() ? [] : ['functions' as const]),
-  ];
+  return !isDeepStrictEqual(current, previous);
 }
 
-/** Appends the migrations that bring the folder up to the sources, and returns their tags. */
-export async function appendMigrations(folder: string): Promise<string[]> {
-  const stale = await staleParts(folder);
-  const tags: string[] = [];
-  if (stale.includes('tables')) {
-    const previous = lastSnapshot(folder);
-    const snapshot = await snapshotOfTables(previous);
-    const steps = await kit.generateMigration(previous, snapshot);
-    // The migrator makes the schema, unless an administrator already has.
-    const text = steps.filter((step) => !step.startsWith('CREATE SCHEMA')).join(`${BREAKPOINT}\n`);
-    const tag = append(folder, 'tables', `${text}\n`);
-    writeJson(join(folder, 'meta', tag.replace('tables', 'snapshot.json')), snapshot);
-    tags.push(tag);
-  }
-  if (stale.includes('functions')) tags.push(append(folder, 'functions', functionsMigration()));
-  return tags;
-}
+/** Appends a migration with what has changed in the tables, which may be nothing, and gives its tag. */
+export async function appendMigration(folder: string, name: string): Promise<string> {
+  const previous = lastSnapshot(folder);
+  const snapshot = await snapshotOfTables(previous);
+  const statements = await kit.generateMigration(previous, snapshot);
 
-function append(folder: string, name: string, text: string): string {
-  const path = journalOf(folder);
-  const journal = existsSync(path) ? readJson(path) : { version: '7', dialect: 'postgresql', entries: [] };
+  const journal = readJson(journalOf(folder));
   const idx = journal.entries.length;
-  const tag = `${String(idx).padStart(4, '0')}_${name}`;
+  const number = String(idx).padStart(4, '0');
+  const tag = `${number}_${name}`;
+  // A breaking migration is one transaction, in which nothing can be done concurrently.
+  const steps = name.endsWith('breaking') ? statements : forRunningService(statements);
+  writeFileSync(
+    join(folder, `${tag}.sql`),
+    `${steps.map((step) => step.trim()).join(`\n${BREAKPOINT}\n`)}\n`,
+  );
+  if (steps.length > 0) writeJson(join(folder, 'meta', `${number}_snapshot.json`), snapshot);
   journal.entries.push({ idx, version: '7', when: Date.now(), tag, breakpoints: true });
-  mkdirSync(join(folder, 'meta'), { recursive: true });
-  writeFileSync(join(folder, `${tag}.sql`), text);
-  writeJson(path, journal);
+  writeJson(journalOf(folder), journal);
   return tag;
 }

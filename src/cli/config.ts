@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { SetupError } from '../db/setup-error.ts';
+import { SetupError } from '../db/errors.ts';
 import {
   anyText,
   bearerKey,

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyDatabase } from '../db/copy.ts';
 import { DatabaseError } from '../db/database.ts';
+import { SetupError } from '../db/errors.ts';
 import { type DatabaseSettings, describeDatabase, openMigrated } from '../db/open.ts';
-import { SetupError } from '../db/setup-error.ts';
 
 export async function copyEmbedded(settings: DatabaseSettings): Promise<void> {
   if (settings.databaseUrl === undefined)

@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { SetupError } from '../db/setup-error.ts';
+import { SetupError } from '../db/errors.ts';
 import type { buildApp } from '../http/app.ts';
 
 type App = Awaited<ReturnType<typeof buildApp>>;

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { SetupError } from '../db/setup-error.ts';
+import { SetupError } from '../db/errors.ts';
 import { addOperatorCommands, exitForUsage } from './commands/index.ts';
 import { addFlags, DATABASE_SETTINGS, type Flags, readConfig, readSettings, SETTINGS } from './config.ts';
 import { workCommand } from './work/command.ts';

@@ -3,7 +3,7 @@ import type { Database } from '../db/database.ts';
 import type { Notifications } from '../db/notifications.ts';
 import { openMigrated, openNotifications } from '../db/open.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
-import { sharePayloadLimit } from '../engine/jobs/sql-enqueue/payload-limit.ts';
+import { sharePayloadLimit } from '../engine/sql-enqueue/payload-limit.ts';
 import { buildApp } from '../http/app.ts';
 import { Maintenance } from '../maintenance/runner.ts';
 import { tasksFor } from '../maintenance/tasks.ts';
@@ -76,7 +76,8 @@ export async function startService(config: Config, parts: ServiceParts = {}): Pr
 }
 
 async function openAndReport(config: Config, log: Logger): Promise<Database> {
-  const { db, applied } = await openMigrated(config);
+  const { db, applied, installed } = await openMigrated(config, (message) => log.warn(message));
   if (applied.length > 0) log.info({ migrations: applied }, 'Migrated the database');
+  if (installed) log.info({ build: installed }, 'Installed the SQL functions');
   return db;
 }

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { DEFAULTS } from './defaults.ts';
 import {
   anyJson,
   count,
@@ -13,10 +14,9 @@ import {
   time,
   whole,
 } from './fields.ts';
-import { cost, leaseSeconds, waitSeconds } from './job-options.ts';
+import { cost, leaseSeconds, Metadata, waitSeconds } from './job-options.ts';
 import { CompleteItem, CompleteResult } from './lease-batches.ts';
 import { LIMITS } from './limits.ts';
-import { Metadata } from './metadata.ts';
 
 export const ClaimRequest = named('ClaimRequest', 'Asks for jobs to work on.', {
   queues: list(name("A queue's name."), 'Where to look, in order of preference.', {
@@ -26,7 +26,9 @@ export const ClaimRequest = named('ClaimRequest', 'Asks for jobs to work on.', {
   maxJobs: optional(whole(0, LIMITS.jobsPerClaim, 'The most jobs to take. Default 1; 0 needs `complete`.')),
   waitSeconds: optional(waitSeconds('When there is no job, wait up to this long for one. Default 0.')),
   workerId: optional(label('A name for this worker, shown to operators.')),
-  leaseSeconds: optional(leaseSeconds("How long each lease lasts. Default: the queue's, else 30.")),
+  leaseSeconds: optional(
+    leaseSeconds(`How long each lease lasts. Default: the queue's, else ${DEFAULTS.leaseSeconds}.`),
+  ),
   capacity: optional(cost("The jobs' costs add up to at most `capacity` less `inUse`.")),
   inUse: optional(cost('The cost of what the worker is running now. Default 0.', 0)),
   maxCost: optional(cost('The largest job over its capacity that an idle worker takes. Default: any.')),

@@ -1,6 +1,9 @@
 import type { Static } from 'typebox';
 import { choice, list, named, nullable, text } from './fields.ts';
 
+export const Health = named('Health', 'The answer of a healthy instance.', { status: text('Always `ok`.') });
+export type Health = Static<typeof Health>;
+
 export const DiagnosticCheck = named('DiagnosticCheck', 'One finding about the service or its database.', {
   name: text('What was checked, such as `connection`, `migrations` or `vacuum`.'),
   status: choice(['ok', 'warning', 'error'], 'How it stands.'),

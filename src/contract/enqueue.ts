@@ -1,4 +1,5 @@
 import type { Static } from 'typebox';
+import { DEFAULTS } from './defaults.ts';
 import {
   anyJson,
   choice,
@@ -13,18 +14,19 @@ import {
   text,
   time,
 } from './fields.ts';
-import { cost, maxAttempts, priority, RetryPolicy, timeoutSeconds } from './job-options.ts';
+import { cost, Metadata, maxAttempts, priority, RetryPolicy, timeoutSeconds } from './job-options.ts';
 import { LIMITS } from './limits.ts';
-import { Metadata } from './metadata.ts';
 
 export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional.', {
   payload: optional(anyJson('The input: any JSON value, which the worker gets exactly as sent.')),
   type: optional(label('A label that workers choose their handler by.')),
-  priority: optional(priority("Higher runs first. Default: the queue's, else 0.")),
+  priority: optional(priority(`Higher runs first. Default: the queue's, else ${DEFAULTS.job.priority}.`)),
   runAt: optional(time('It does not run before this time. Not together with `delaySeconds`.')),
   delaySeconds: optional(seconds('It does not run until this long from now. Not together with `runAt`.')),
   maxAttempts: optional(
-    maxAttempts("Attempts before it has failed for good. Default: the queue's, else 20."),
+    maxAttempts(
+      `Attempts before it has failed for good. Default: the queue's, else ${DEFAULTS.job.maxAttempts}.`,
+    ),
   ),
   retry: optional(described(RetryPolicy, "The wait between attempts. Default: the queue's.")),
   timeoutSeconds: optional(timeoutSeconds('The longest that one attempt may run, even with heartbeats.')),
@@ -32,7 +34,7 @@ export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional
   groupVersion: optional(
     label("A value that differs from the last one ends the group's backoff or suspension."),
   ),
-  cost: optional(cost("How much of a worker's `capacity` it takes up. Default 1.")),
+  cost: optional(cost(`How much of a worker's \`capacity\` it takes up. Default ${DEFAULTS.job.cost}.`)),
   idempotencyKey: optional(
     label('Sending the key to this queue again returns the same job, for as long as that job is kept.'),
   ),

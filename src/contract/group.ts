@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { DEFAULTS } from './defaults.ts';
 import {
   choice,
   count,
@@ -19,7 +20,7 @@ import { nextCursor, PageQuery } from './paging.ts';
 import { concurrency, GroupBackoff, RateLimit } from './throttles.ts';
 
 const overrides = {
-  weight: whole(1, LIMITS.weight, 'Jobs that the group gets in each turn. Default 1.'),
+  weight: whole(1, LIMITS.weight, `Jobs that the group gets in each turn. Default ${DEFAULTS.groupWeight}.`),
   concurrency: concurrency("In place of the queue's `groupConcurrency`."),
   rateLimit: described(RateLimit, "In place of the queue's `groupRateLimit`."),
   backoff: described(GroupBackoff, "In place of the queue's `groupBackoff`."),

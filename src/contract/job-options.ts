@@ -1,5 +1,6 @@
 import type { Static } from 'typebox';
 import Type from 'typebox';
+import { DEFAULTS } from './defaults.ts';
 import { choice, decimal, named, optional, seconds, whole } from './fields.ts';
 import { LIMITS } from './limits.ts';
 
@@ -7,16 +8,19 @@ export const RetryPolicy = named('RetryPolicy', 'How long a job waits after a fa
   strategy: optional(
     choice(
       ['fixed', 'linear', 'exponential'],
-      'After attempt n the wait is base, base × n, or base × 2^(n−1). Default `exponential`.',
+      `After attempt n the wait is base, base × n, or base × 2^(n−1). Default \`${DEFAULTS.job.retry.strategy}\`.`,
     ),
   ),
-  baseSeconds: optional(seconds('The first wait. Default 2.')),
-  maxSeconds: optional(seconds('The longest wait. Default 3600.')),
+  baseSeconds: optional(seconds(`The first wait. Default ${DEFAULTS.job.retry.baseSeconds}.`)),
+  maxSeconds: optional(seconds(`The longest wait. Default ${DEFAULTS.job.retry.maxSeconds}.`)),
   jitter: optional(
-    decimal('The share by which a wait is randomly longer or shorter. Default 0.2.', {
-      minimum: 0,
-      maximum: 1,
-    }),
+    decimal(
+      `The share by which a wait is randomly longer or shorter. Default ${DEFAULTS.job.retry.jitter}.`,
+      {
+        minimum: 0,
+        maximum: 1,
+      },
+    ),
   ),
 });
 export type RetryPolicy = Static<typeof RetryPolicy>;
@@ -33,3 +37,11 @@ export const timeoutSeconds = (description: string) => seconds(description, 0.00
 export const leaseSeconds = (description: string) => seconds(description, 1, LIMITS.leaseSeconds);
 
 export const waitSeconds = (description: string) => seconds(description, 0, LIMITS.waitSeconds);
+
+export type Metadata = Record<string, string>;
+export const Metadata = Type.Unsafe<Metadata>({
+  title: 'Metadata',
+  description: 'Strings for correlation, such as `traceparent`. The worker gets them.',
+  type: 'object',
+  additionalProperties: { type: 'string' },
+});

@@ -12,10 +12,9 @@ import {
   text,
   time,
 } from './fields.ts';
-import { cost, maxAttempts, priority, RetryPolicy, waitSeconds } from './job-options.ts';
+import { cost, Metadata, maxAttempts, priority, RetryPolicy, waitSeconds } from './job-options.ts';
 import { JobState, StateCounts } from './job-state.ts';
 import { LIMITS } from './limits.ts';
-import { Metadata } from './metadata.ts';
 import { JobReason } from './reason.ts';
 
 export const JobError = named('JobError', 'Why one attempt failed.', {

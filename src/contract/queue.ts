@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { DEFAULTS } from './defaults.ts';
 import {
   choice,
   count,
@@ -28,8 +29,12 @@ export const QueueDefaults = named('QueueDefaults', 'Values for jobs and claims 
 export type QueueDefaults = Static<typeof QueueDefaults>;
 
 export const Retention = named('Retention', 'How long finished jobs are kept.', {
-  completedSeconds: optional(seconds('For completed jobs. Default 86400, a day.')),
-  failedSeconds: optional(seconds('For failed and cancelled jobs. Default 604800, a week.')),
+  completedSeconds: optional(
+    seconds(`For completed jobs. Default ${DEFAULTS.retention.completedSeconds}, a day.`),
+  ),
+  failedSeconds: optional(
+    seconds(`For failed and cancelled jobs. Default ${DEFAULTS.retention.failedSeconds}, a week.`),
+  ),
 });
 export type Retention = Static<typeof Retention>;
 
@@ -42,7 +47,7 @@ const settings = {
   groupOrdered: flag("Each group's jobs run one at a time, in the order in which they could first run."),
   groupBackoff: described(GroupBackoff, 'How failing groups are slowed down.'),
   maxPassOverSeconds: seconds(
-    'How long a costly job is passed over before a worker drains for it. Default 60.',
+    `How long a costly job is passed over before a worker drains for it. Default ${DEFAULTS.maxPassOverSeconds}.`,
   ),
   defaults: described(QueueDefaults, 'Values for jobs and claims that give none.'),
   retention: described(Retention, 'How long finished jobs are kept.'),

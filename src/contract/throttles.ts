@@ -1,4 +1,5 @@
 import type { Static } from 'typebox';
+import { DEFAULTS } from './defaults.ts';
 import { choice, decimal, described, named, optional, seconds, whole } from './fields.ts';
 import { LIMITS } from './limits.ts';
 
@@ -20,9 +21,15 @@ export const GroupBackoff = named('GroupBackoff', 'How a group whose jobs keep f
   strategy: optional(
     choice(['none', 'linear', 'exponential'], 'How the wait grows with failures. Default `none`.'),
   ),
-  baseSeconds: optional(seconds('The first wait. Default 10.')),
-  maxSeconds: optional(seconds('The longest wait. Default 3600.')),
-  afterFailures: optional(whole(1, LIMITS.count, 'Failures in a row before the first wait. Default 1.')),
+  baseSeconds: optional(seconds(`The first wait. Default ${DEFAULTS.groupBackoff.baseSeconds}.`)),
+  maxSeconds: optional(seconds(`The longest wait. Default ${DEFAULTS.groupBackoff.maxSeconds}.`)),
+  afterFailures: optional(
+    whole(
+      1,
+      LIMITS.count,
+      `Failures in a row before the first wait. Default ${DEFAULTS.groupBackoff.afterFailures}.`,
+    ),
+  ),
   failureRate: optional(described(FailureRate, 'Also back off when this many recent attempts failed.')),
   suspendAfterFailures: optional(
     whole(1, LIMITS.count, 'Failures in a row after which the group waits for a reset.'),

@@ -1,12 +1,12 @@
 import type { Database, Queryable, Statement } from './database.ts';
-import { SetupError } from './setup-error.ts';
+import { SetupError } from './errors.ts';
 
 const statement = (text: string): Statement => ({ label: 'copy', text, slow: true });
 
 /** The rest describe one cluster's transactions or the schema itself, and the target has its own. */
 const TABLES = statement(`select oid::regclass::text as name from pg_class
   where relnamespace = 'leasehold'::regnamespace and relkind = 'r'
-    and relname not in ('migrations', 'service', 'news', 'count_horizon')
+    and relname not in ('migrations', 'migration_steps', 'builds', 'service', 'news', 'count_horizon')
   order by 1`);
 
 /** Read in runs of this many rows: each may hold a large payload. */

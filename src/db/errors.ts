@@ -3,6 +3,18 @@ import { DatabaseError } from './database.ts';
 /** Connection, login, missing database, resources, operator intervention, I/O, read-only, idle timeout. */
 const UNAVAILABLE = /^(08|28|3D|53|57|58|25006|25P03)/;
 
+/** Deadlock, serialisation failure and lock timeout: the statement did nothing, and may well work next time. */
+const CONTENTION = new Set(['40P01', '40001', '55P03']);
+
+/** Something that the operator has to put right before the service can start. The message is one line. */
+export class SetupError extends Error {
+  override readonly name = 'SetupError';
+}
+
+export function isContention(error: unknown): boolean {
+  return error instanceof DatabaseError && CONTENTION.has(error.sqlState ?? '');
+}
+
 interface DriverError extends Error {
   readonly code?: string;
   /** Present only when the server sent the error. */

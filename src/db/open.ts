@@ -1,12 +1,14 @@
 import type { Logger } from 'pino';
 import { type Database, DatabaseError } from './database.ts';
-import { migrate } from './migrate.ts';
-import { readMigrations } from './migrations.ts';
+import { SetupError } from './errors.ts';
+import { thisBuild } from './functions/build.ts';
+import { checkIn } from './functions/install.ts';
+import { readMigrations } from './migrations/files.ts';
+import { migrate } from './migrations/migrate.ts';
 import { ALONE, type Notifications } from './notifications.ts';
 import { databaseOver } from './over-driver.ts';
 import { PostgresDriver } from './postgres/driver.ts';
 import { postgresNotifications } from './postgres/notifications.ts';
-import { SetupError } from './setup-error.ts';
 
 export interface DatabaseSettings {
   /** Without it, the embedded database in `dataDir` is used. */
@@ -27,10 +29,24 @@ export async function openDatabase(settings: DatabaseSettings): Promise<Database
   return databaseOver(await openEmbeddedDriver(settings.dataDir));
 }
 
-export async function openMigrated(settings: DatabaseSettings): Promise<{ db: Database; applied: string[] }> {
+export interface Migrated {
+  readonly db: Database;
+  /** The migrations that this call applied. */
+  readonly applied: string[];
+  /** The id of this build, if this call installed its functions. */
+  readonly installed: string | undefined;
+}
+
+/** With this build's tables and functions. `report` is told when a migration has to wait. */
+export async function openMigrated(
+  settings: DatabaseSettings,
+  report?: (message: string) => void,
+): Promise<Migrated> {
   const db = await openDatabase(settings);
   try {
-    return { db, applied: await migrate(db, readMigrations(settings.migrations)) };
+    const applied = await migrate(db, readMigrations(settings.migrations), report);
+    const { installed } = await checkIn(db, thisBuild());
+    return { db, applied, installed: installed ? thisBuild().id : undefined };
   } catch (error) {
     await db.close();
     if (!(error instanceof DatabaseError)) throw error;

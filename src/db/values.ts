@@ -1,21 +1,44 @@
 import pg from 'pg';
 
 const TIMESTAMPTZ = 1184;
-const TEXT_ARRAY = 1009;
-const TIMESTAMPTZ_ARRAY = 1185;
-const NUMERIC_ARRAY = 1231;
-const XID8_ARRAY = 271;
+const ARRAYS = {
+  int4: 1007,
+  text: 1009,
+  int8: 1016,
+  float8: 1022,
+  timestamptz: 1185,
+  numeric: 1231,
+  xid8: 271,
+};
 
 type Parser = (text: string) => unknown;
 
 const libraryParser = pg.types.getTypeParser as (oid: number) => Parser;
-const parseTexts = libraryParser(TEXT_ARRAY) as (text: string) => (string | null)[];
+
+/** One dimension from index 1, with nothing escaped. */
+const PLAIN_ARRAY = /^\{[^{\\]*$/;
+const ITEMS = /"[^"]*"|[^,{}]+/g;
+
+/** A claim's jobs come as arrays, which the library reads a character at a time. It is left the unusual ones. */
+function arrayOf(oid: number, parseItem: Parser = (item) => item): [number, Parser] {
+  const parseAny = libraryParser(ARRAYS.text);
+  const parseNested = (item: unknown): unknown =>
+    Array.isArray(item) ? item.map(parseNested) : item === null ? null : parseItem(item as string);
+  const parsePlain = (item: string): unknown =>
+    item === 'NULL' ? null : parseItem(item.startsWith('"') ? item.slice(1, -1) : item);
+  return [
+    oid,
+    (text) =>
+      PLAIN_ARRAY.test(text) ? (text.match(ITEMS) ?? []).map(parsePlain) : parseNested(parseAny(text)),
+  ];
+}
 
 const OWN_PARSERS = new Map<number, Parser>([
   [TIMESTAMPTZ, toRfc3339],
-  [TIMESTAMPTZ_ARRAY, (text) => parseTexts(text).map((time) => time && toRfc3339(time))],
-  [NUMERIC_ARRAY, parseTexts],
-  [XID8_ARRAY, parseTexts],
+  arrayOf(ARRAYS.timestamptz, toRfc3339),
+  arrayOf(ARRAYS.int4, Number),
+  arrayOf(ARRAYS.float8, Number),
+  ...[ARRAYS.text, ARRAYS.int8, ARRAYS.numeric, ARRAYS.xid8].map((oid) => arrayOf(oid)),
 ]);
 
 /** How both drivers read a column of this type. */

@@ -1,3 +1,5 @@
+import { type Column, type SQL, sql } from 'drizzle-orm';
+
 /** Who is calling, as far as the engine needs to know. */
 export interface Caller {
   /** Tells API keys apart, so that one key cannot repeat another's claim. */
@@ -24,3 +26,17 @@ export function reachOf(queues: readonly string[] | null): string | null {
 export function reaches(caller: Caller, queue: string): boolean {
   return caller.reach === null || new RegExp(caller.reach).test(queue);
 }
+
+/** The same as a condition on a column. Undefined, which Drizzle leaves out, for a caller who reaches all. */
+export function withinReach({ reach }: Caller, queue: Column): SQL | undefined {
+  return reach === null ? undefined : sql`${queue} ~ ${reach}`;
+}
+
+/** Whether the caller of a waiting request is still there. Cheaper than an AbortSignal per request. */
+export interface Presence {
+  readonly gone: boolean;
+  /** Sets the one listener for the caller's hanging up, in place of any earlier one. */
+  onGone(listener: () => void): void;
+}
+
+export const ALWAYS_PRESENT: Presence = { gone: false, onGone: () => {} };

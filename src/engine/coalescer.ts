@@ -1,5 +1,6 @@
 import { DatabaseError } from '../db/database.ts';
-import { asProblem, isContention, persist } from './refusals.ts';
+import { isContention } from '../db/errors.ts';
+import { asProblem, retryOnContention } from './refusals.ts';
 
 /** With this much waiting, a second statement gains more than a larger batch would. */
 const SIZE_WORTH_A_STATEMENT = 200;
@@ -88,7 +89,7 @@ export class Coalescer<Request, Answer> {
       batch[0]?.reject(asProblem(error));
     } else {
       for (const { request, resolve, reject } of batch) {
-        persist(() => this.#run([request])).then(([answer]) => resolve(answer as Answer), reject);
+        retryOnContention(() => this.#run([request])).then(([answer]) => resolve(answer as Answer), reject);
       }
     }
   }

@@ -3,35 +3,33 @@ import type { Logger } from 'pino';
 import type { Database } from '../db/database.ts';
 import type { Notifications } from '../db/notifications.ts';
 import { Changes } from './changes.ts';
+import type { Core } from './core.ts';
 import { Dispatcher } from './dispatch/dispatcher.ts';
-import { repeatBatches } from './dispatch/repeat.ts';
-import type { EngineEvents } from './events.ts';
-import { Finishes } from './jobs/await-finishes.ts';
-import { enqueueBatches } from './jobs/enqueue.ts';
-import { completeBatches } from './leases/complete.ts';
-import { failBatches } from './leases/fail.ts';
-import { heartbeatBatches } from './leases/heartbeat.ts';
-import { releaseBatches } from './leases/release.ts';
-import type { ReadyFloors } from './queues/get.ts';
+import { createRepeatClaim, type RepeatClaim } from './dispatch/repeat.ts';
+import { createEnqueue, type Enqueue } from './enqueue/enqueue.ts';
+import { type Complete, createComplete } from './leases/complete.ts';
+import { createFail, type Fail } from './leases/fail.ts';
+import { createHeartbeat, type Heartbeat } from './leases/heartbeat.ts';
+import { createRelease, type Release } from './leases/release.ts';
+import { Finishes } from './lookup/finishes.ts';
 import { WorkerRegister } from './workers/register.ts';
 import { Settler } from './workflows/settler.ts';
-import { splitBatches } from './workflows/split.ts';
 
-/** What the engine's parts stand on. */
-export interface Core {
-  readonly db: Database;
-  readonly log: Logger;
-  readonly changes: Changes;
-  readonly events: EventEmitter<EngineEvents>;
-  readonly settler: Settler;
-}
-
-/** One instance's state. It is all a cache or a buffer: PostgreSQL has the truth. */
+/**
+ * One instance's state. It is all a cache or a buffer: PostgreSQL has the truth. Each of its calls gathers
+ * its own batches, so that a flood of one kind never holds up another.
+ */
 export interface Engine extends Core {
-  readonly batches: ReturnType<typeof batchesOn>;
+  readonly enqueue: Enqueue;
+  readonly repeatClaim: RepeatClaim;
+  readonly heartbeat: Heartbeat;
+  readonly complete: Complete;
+  readonly fail: Fail;
+  readonly release: Release;
   readonly dispatcher: Dispatcher;
   readonly finishes: Finishes;
-  readonly readyFloors: ReadyFloors;
+  /** By queue: where to start looking for each lane's head, as `leasehold.oldest_ready` last gave it. */
+  readonly readyFloors: Map<string, object>;
   readonly workers: WorkerRegister;
 }
 
@@ -47,23 +45,15 @@ export function createEngine({ db, log, notifications, maxWaitingClaims }: Engin
   const core: Core = { db, log, changes, events: new EventEmitter(), settler: new Settler(db, changes) };
   return {
     ...core,
-    batches: batchesOn(core),
+    enqueue: createEnqueue(core),
+    repeatClaim: createRepeatClaim(core),
+    heartbeat: createHeartbeat(core),
+    complete: createComplete(core),
+    fail: createFail(core),
+    release: createRelease(core),
     dispatcher: new Dispatcher(core, maxWaitingClaims),
     finishes: new Finishes(db, changes),
     readyFloors: new Map(),
     workers: new WorkerRegister(db),
-  };
-}
-
-/** Each kind of call has its own line, so that a flood of one never holds up another. */
-function batchesOn(core: Core) {
-  return {
-    enqueue: enqueueBatches(core),
-    repeat: repeatBatches(core),
-    heartbeat: heartbeatBatches(core),
-    complete: completeBatches(core),
-    split: splitBatches(core),
-    fail: failBatches(core),
-    release: releaseBatches(core),
   };
 }

@@ -1,5 +1,6 @@
 import { Problem, type ProblemCode } from '../contract/problem.ts';
 import { DatabaseError } from '../db/database.ts';
+import { isContention } from '../db/errors.ts';
 
 const RAISED: Record<string, ProblemCode> = {
   LH400: 'invalid_request',
@@ -9,14 +10,7 @@ const RAISED: Record<string, ProblemCode> = {
   LH419: 'unique_conflict',
 };
 
-/** Deadlock, serialisation failure and lock timeout: the statement did nothing, and may well work next time. */
-const CONTENTION = new Set(['40P01', '40001', '55P03']);
-
 const PATIENCE_MS = 10_000;
-
-export function isContention(error: unknown): boolean {
-  return error instanceof DatabaseError && CONTENTION.has(error.sqlState ?? '');
-}
 
 /** The Problem that a SQL function raised, or that contention amounts to. Anything else comes back as it is. */
 export function asProblem(error: unknown): unknown {
@@ -28,7 +22,7 @@ export function asProblem(error: unknown): unknown {
 }
 
 /** Runs a statement, again and again for a while if it loses to other transactions. */
-export async function persist<Result>(run: () => Promise<Result>): Promise<Result> {
+export async function retryOnContention<Result>(run: () => Promise<Result>): Promise<Result> {
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     try {

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
+import type { Presence } from '../engine/access.ts';
 import type { Grant } from '../engine/keys/grant.ts';
-import type { Presence } from '../engine/presence.ts';
 
 /** Watches the response, since a request's own `close` fires as soon as its body has been read. */
 export class CallerPresence implements Presence {

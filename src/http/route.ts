@@ -1,9 +1,8 @@
 import type { Static, TSchema } from 'typebox';
 import type { CurrentKey, Scope } from '../contract/index.ts';
-import type { Caller } from '../engine/access.ts';
+import type { Caller, Presence } from '../engine/access.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { KeyRing } from '../engine/keys/key-ring.ts';
-import type { Presence } from '../engine/presence.ts';
 import type { Ticket, Traffic } from './admission.ts';
 
 /** What the HTTP layer needs from the metrics. */

@@ -1,5 +1,5 @@
 import { tendIndexes } from '../engine/health/bloat.ts';
-import type { TaskFactory } from './task.ts';
+import type { TaskFactory } from './runner.ts';
 
 /** A rebuild may take minutes, so it is not awaited: a shutdown cuts it off, and a later pass tidies up. */
 export const rebuildIndexes: TaskFactory = ({ db, log }) => {

@@ -1,39 +1,45 @@
+import { thisBuild } from '../db/functions/build.ts';
+import { checkIn } from '../db/functions/install.ts';
+import { rollUpCounts } from '../engine/counts/counts.ts';
 import type { Engine } from '../engine/engine.ts';
-import { collectIdle, collectJobs } from './collect.ts';
-import { promote } from './promote.ts';
+import { Collector, collectRecords } from '../engine/retention/collector.ts';
+import { tickSchedules } from '../engine/schedules/tick.ts';
 import { rebuildIndexes } from './rebuild-indexes.ts';
-import { reclaim } from './reclaim.ts';
-import { recordWorkers } from './record-workers.ts';
-import { rollUp } from './roll-up.ts';
-import { settle } from './settle.ts';
-import type { Task, TaskFactory } from './task.ts';
-import { tick } from './tick.ts';
+import type { Task } from './runner.ts';
+import { promote, reclaim, trimStarts } from './sweeps.ts';
 import { trimNews } from './trim-news.ts';
-import { trimStarts } from './trim-starts.ts';
 import { vacuum } from './vacuum.ts';
 
-const ALWAYS: TaskFactory[] = [
-  reclaim,
-  tick,
-  promote,
-  settle,
-  rollUp,
-  trimNews,
-  trimStarts,
-  recordWorkers,
-  rebuildIndexes,
-];
-
-/** What deletes finished jobs. */
-const RETENTION: TaskFactory[] = [collectJobs, collectIdle];
-
-const EMBEDDED: TaskFactory[] = [vacuum];
-
 export function tasksFor(engine: Engine, { retention }: { retention: boolean }): Task[] {
-  const factories = [
-    ...ALWAYS,
-    ...(retention ? RETENTION : []),
-    ...(engine.db.kind === 'embedded' ? EMBEDDED : []),
+  const { db, settler, workers } = engine;
+  const tasks: Task[] = [
+    { name: 'check-in', everyMs: 10_000, run: () => keepFunctions(engine) },
+    reclaim(engine),
+    { name: 'tick', everyMs: 250, run: () => tickSchedules(engine) },
+    promote(engine),
+    // It finishes what the pass after a write left over, and what an instance that died never began.
+    { name: 'settle', everyMs: 400, run: () => settler.pass() },
+    { name: 'roll-up', everyMs: 1000, run: () => rollUpCounts(db) },
+    trimNews(engine),
+    trimStarts(engine),
+    { name: 'record-workers', everyMs: 3000, run: () => workers.flush().then(() => false) },
+    rebuildIndexes(engine),
   ];
-  return factories.map((create) => create(engine));
+  if (retention) {
+    const collector = new Collector(db);
+    tasks.push(
+      { name: 'collect-jobs', everyMs: 1000, run: () => collector.step() },
+      { name: 'collect-idle', everyMs: 5000, run: () => collectRecords(db) },
+    );
+  }
+  if (db.kind === 'embedded') tasks.push(vacuum(engine));
+  return tasks;
+}
+
+async function keepFunctions({ db, log }: Engine): Promise<boolean> {
+  const { installed, dropped } = await checkIn(db, thisBuild());
+  if (installed)
+    log.warn({ build: thisBuild().id }, 'Installed the SQL functions again, since they were gone');
+  if (dropped.length > 0) log.info({ builds: dropped }, 'Dropped the SQL functions of builds that have gone');
+  return false;
 }

@@ -1,11 +1,11 @@
+import { sqlFunction } from '../db/functions/call.ts';
 import { NEWS_KEPT_MS } from '../engine/dispatch/news.ts';
-import type { TaskFactory } from './task.ts';
+import type { TaskFactory } from './runner.ts';
 
-const HORIZON = {
-  label: 'news_horizon',
-  text: 'select pg_snapshot_xmin(pg_current_snapshot())::text as xid',
-};
-const TRIM = { label: 'trim_news', text: 'select more, upto::text from leasehold.trim_news($1, $2, 5000)' };
+const newsHorizon = sqlFunction('news_horizon').as<string>();
+const trimOldNews = sqlFunction('trim_news').as<{ more: boolean; reached: string }>();
+
+const ROWS_PER_BATCH = 5000;
 
 /** Deletes news that every instance has either read, or knows that it has missed. */
 export const trimNews: TaskFactory = ({ db }) => {
@@ -15,13 +15,12 @@ export const trimNews: TaskFactory = ({ db }) => {
   async function trim(): Promise<boolean> {
     const oldest = horizons[0];
     if (oldest !== undefined && performance.now() - oldest.at > NEWS_KEPT_MS) {
-      const [row] = await db.query<{ more: boolean; upto: string }>(TRIM, [from, oldest.xid]);
-      from = row?.upto ?? from;
-      if (!row?.more) horizons.shift();
+      const { more, reached } = await trimOldNews(db, { from, upto: oldest.xid, limit: ROWS_PER_BATCH });
+      from = reached;
+      if (!more) horizons.shift();
       return true;
     }
-    const [horizon] = await db.query<{ xid: string }>(HORIZON);
-    if (horizon) horizons.push({ xid: horizon.xid, at: performance.now() });
+    horizons.push({ xid: await newsHorizon(db, {}), at: performance.now() });
     return false;
   }
 

@@ -1,13 +1,9 @@
-import type { TaskFactory } from './task.ts';
+import { sqlFunction } from '../db/functions/call.ts';
+import type { TaskFactory } from './runner.ts';
 
 const FLUSH_STATISTICS = { label: 'vacuum_statistics', text: 'select pg_stat_force_next_flush()' };
 
-const NEEDIEST = {
-  label: 'vacuum_choose',
-  text: `select relid::regclass::text as name from pg_stat_user_tables
-    where schemaname = 'leasehold' and greatest(n_dead_tup, n_mod_since_analyze) > 500 + n_live_tup / 5
-    order by n_dead_tup desc limit 1`,
-};
+const tableToVacuum = sqlFunction('table_to_vacuum', 'vacuum_choose');
 
 /** The embedded database has no autovacuum. */
 export const vacuum: TaskFactory = ({ db }) => ({
@@ -15,8 +11,8 @@ export const vacuum: TaskFactory = ({ db }) => ({
   everyMs: 5000,
   async run() {
     await db.query(FLUSH_STATISTICS);
-    const [table] = await db.query<{ name: string }>(NEEDIEST);
-    if (table) await db.query({ label: 'vacuum', text: `vacuum (analyze) ${table.name}` });
-    return table !== undefined;
+    const table = await tableToVacuum(db, {});
+    if (table) await db.query({ label: 'vacuum', text: `vacuum (analyze) ${table}` });
+    return table !== null;
   },
 });

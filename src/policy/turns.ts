@@ -1,14 +1,18 @@
-import { BTree } from './btree.ts';
+import { createRequire } from 'node:module';
+import type library from 'sorted-btree';
 
-/** A group's place in a ring. */
-export interface Seat {
+/** A CommonJS module whose default export Node and bundlers import differently. `require` is the same in both. */
+export const BTree = (createRequire(import.meta.url)('sorted-btree') as typeof library).default;
+
+/** What tells a lane from the others of its priority, and gives its place among them. */
+export interface LaneKey {
   readonly group: string;
   readonly hash: number;
 }
 
-/** How many jobs to ask of a seat, and how they fall into turns. */
-export interface Share<S> {
-  readonly seat: S;
+/** How many jobs to ask of a lane, and how they fall into turns. */
+export interface Share<L> {
+  readonly lane: L;
   want: number;
   readonly weight: number;
   /** What is left of the turn that it has now. */
@@ -26,7 +30,7 @@ export function hashOf(group: string): number {
   return (hash ^ (hash >>> 16)) >>> 2;
 }
 
-export function compareSeats(a: Seat, b: Seat): number {
+export function compareLanes(a: LaneKey, b: LaneKey): number {
   return a.hash - b.hash || (a.group < b.group ? -1 : a.group > b.group ? 1 : 0);
 }
 
@@ -36,56 +40,56 @@ export function lapOf({ left, weight }: Share<unknown>, job: number): number {
 }
 
 /** Groups that take turns in hash order, `weight` jobs a turn. A newcomer waits less than one lap. */
-export class Ring<S extends Seat> {
-  readonly #seats = new BTree<Seat, undefined>(undefined, compareSeats);
-  /** Who was served last, and how much of that turn is used. It need not be seated any more. */
-  #last: Seat | undefined;
+export class Ring<L extends LaneKey> {
+  readonly #lanes = new BTree<LaneKey, undefined>(undefined, compareLanes);
+  /** Who was served last, and how much of that turn is used. It may have left the ring since. */
+  #last: LaneKey | undefined;
   #used = 0;
 
-  add(seat: S): void {
-    this.#seats.set(seat, undefined);
+  add(lane: L): void {
+    this.#lanes.set(lane, undefined);
   }
 
-  delete(seat: S): void {
-    this.#seats.delete(seat);
+  delete(lane: L): void {
+    this.#lanes.delete(lane);
   }
 
   clear(): void {
-    this.#seats.clear();
+    this.#lanes.clear();
   }
 
-  find(seat: Seat): S | undefined {
-    const found = this.#seats.getPairOrNextHigher(seat)?.[0];
-    return found?.group === seat.group ? (found as S) : undefined;
+  find(lane: LaneKey): L | undefined {
+    const found = this.#lanes.getPairOrNextHigher(lane)?.[0];
+    return found?.group === lane.group ? (found as L) : undefined;
   }
 
-  /** One turn for each seat, starting with whoever is next. */
-  *lap(weightOf: (group: string) => number): Generator<Share<S>> {
+  /** One turn for each lane, starting with whoever is next. */
+  *lap(weightOf: (group: string) => number): Generator<Share<L>> {
     const last = this.#last;
     const unfinished = last !== undefined && this.#used < weightOf(last.group);
-    const share = (seat: Seat, used: number): Share<S> => {
-      const weight = weightOf(seat.group);
-      return { seat: seat as S, want: weight - used, weight, left: weight - used };
+    const share = (lane: LaneKey, used: number): Share<L> => {
+      const weight = weightOf(lane.group);
+      return { lane: lane as L, want: weight - used, weight, left: weight - used };
     };
 
-    let passed: Seat | undefined;
-    for (const seat of this.#seats.keys(last)) {
-      if (seat.group !== last?.group) yield share(seat, 0);
-      else if (unfinished) yield share(seat, this.#used);
-      else passed = seat;
+    let servedLast: LaneKey | undefined;
+    for (const lane of this.#lanes.keys(last)) {
+      if (lane.group !== last?.group) yield share(lane, 0);
+      else if (unfinished) yield share(lane, this.#used);
+      else servedLast = lane;
     }
     if (last === undefined) return;
-    for (const seat of this.#seats.keys()) {
-      if (compareSeats(seat, last) >= 0) break;
-      yield share(seat, 0);
+    for (const lane of this.#lanes.keys()) {
+      if (compareLanes(lane, last) >= 0) break;
+      yield share(lane, 0);
     }
-    if (passed) yield share(passed, 0);
+    if (servedLast) yield share(servedLast, 0);
   }
 
   /** Notes that a share's job, counted from 0, was the last one handed out. */
-  served(share: Share<S>, job: number): void {
-    const { seat, weight, left } = share;
-    this.#last = seat;
+  served(share: Share<L>, job: number): void {
+    const { lane, weight, left } = share;
+    this.#last = lane;
     this.#used = job < left ? weight - left + job + 1 : ((job - left) % weight) + 1;
   }
 }

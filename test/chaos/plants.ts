@@ -1,9 +1,10 @@
+import { thisBuild } from '../../src/db/functions/build.ts';
 import { sqlOnce } from '../support/server.ts';
 
 /** Rewrites one of the service's functions in the database under test. */
 async function rewrite(url, name, pattern, replacement) {
   const [{ text }] = await sqlOnce(url, 'select pg_get_functiondef($1::regproc) as text', [
-    `leasehold.${name}`,
+    `leasehold.${name}_${thisBuild().id}`,
   ]);
   if (!pattern.test(text)) throw new Error(`Cannot plant the bug: leasehold.${name} has no ${pattern}`);
   await sqlOnce(url, text.replace(pattern, replacement));

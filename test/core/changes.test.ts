@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { describePostgres, startStack, until } from '../support/index.ts';
+import { describePostgres, own, startStack, until } from '../support/index.ts';
 import { idsOf, newQueue } from '../support/scenes.ts';
 
 const { api, clock, db, sql } = await startStack();
@@ -90,7 +90,7 @@ describePostgres('a job that finishes and comes back while a call waits for its 
   ])('is still found by a %s', async (_, call, body) => {
     const id = await api.enqueue(newQueue());
     const { answer } = await db.transaction(async (transaction) => {
-      const query = (text) => transaction.query({ label: 'test', text }, [id]);
+      const query = (text) => transaction.query({ label: 'test', text: own(text) }, [id]);
       await query("select leasehold.cancel_jobs(array[$1::bigint], 'cancel')");
       await query('select leasehold.retry_jobs(array[$1::bigint], null)');
       const answer = call(id);

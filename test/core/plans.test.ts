@@ -64,7 +64,7 @@ describePostgres('statements on large tables', async () => {
       groupBackoff: { strategy: 'linear' },
     });
     // Rows written by hand make no news.
-    for (const queue of ['plain', 'limited']) stack.engine.dispatcher.queue(queue).view.forget();
+    for (const queue of ['plain', 'limited']) stack.engine.dispatcher.queue(queue).cache.forget();
     for (let batch = 0; batch < 5; batch++)
       await api.claim('neighbour', { maxJobs: 1000, leaseSeconds: 40_000 });
     await stack.maintenance.catchUp();

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { createDatabase, describePostgres, startInstance, until } from '../support/index.ts';
+import { createDatabase, describePostgres, own, startInstance, until } from '../support/index.ts';
 import { idsOf, newQueue, startWaiting, times } from '../support/scenes.ts';
 
 const database = await createDatabase();
@@ -134,7 +134,8 @@ test('many waiting claims share a bulk of jobs, and one job is claimed once', as
 });
 
 describePostgres('beside open transactions', async () => {
-  const query = (transaction, text, values = []) => transaction.query({ label: 'test', text }, values);
+  const query = (transaction, text, values = []) =>
+    transaction.query({ label: 'test', text: own(text) }, values);
 
   test('a job that commits late is delivered, although later ones have gone before it', async () => {
     const queue = newQueue();

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { migrate } from '../../src/db/migrate.ts';
-import { readMigrations } from '../../src/db/migrations.ts';
+import { readMigrations } from '../../src/db/migrations/files.ts';
+import { migrate } from '../../src/db/migrations/migrate.ts';
 import { finishEverything, readEverything, stillToRun } from '../support/every-state.ts';
 import { createDatabase, run, startInstance } from '../support/index.ts';
 import { FIXTURES } from './fixtures.ts';
@@ -12,7 +12,7 @@ describe.each(FIXTURES)('a database of version $version', ({ dump, madeAt, runni
       new Set(['scheduled', 'waiting', 'ready', 'running', 'completed', 'failed', 'cancelled']),
     );
     const database = await createDatabase({ empty: true, invariants: true });
-    await database.sql(dump);
+    await database.db.query({ label: 'test', text: dump });
     await migrate(database.db, readMigrations(run.migrations));
     await database.clock.set(madeAt, { outage: true });
 

@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DatabaseError } from '../../src/db/database.ts';
 import { queues } from '../../src/db/tables/index.ts';
@@ -32,6 +33,30 @@ test('reads every type in one way', async () => {
     times: ['2030-01-02T03:04:05Z', null],
     marked: '\ufeffx',
   });
+});
+
+test('reads arrays of any texts and numbers', async () => {
+  const tricky = fc.string({ unit: fc.constantFrom('a', ' ', ',', '{', '}', '"', '\\', '\n', 'NULL', 'é') });
+  const columns = fc.record({
+    texts: fc.array(fc.option(fc.oneof(tricky, fc.constantFrom('a b', 'a}', 'a,b', '', 'null')))),
+    whole: fc.array(fc.option(fc.integer())),
+    floats: fc.array(fc.option(fc.double().filter((value) => !Object.is(value, -0)))),
+  });
+  const echo = 'select $1::text[] as texts, $2::int4[] as whole, $3::float8[] as floats';
+  await fc.assert(
+    fc.asyncProperty(columns, async (row) => {
+      expect(await sql(echo, [row.texts, row.whole, row.floats])).toEqual([{ ...row }]);
+    }),
+  );
+  expect(await sql(`select '{{1,2},{3,null}}'::int4[] as nested, '[2:3]={7,8}'::int4[] as shifted`)).toEqual([
+    {
+      nested: [
+        [1, 2],
+        [3, null],
+      ],
+      shifted: [7, 8],
+    },
+  ]);
 });
 
 test('sends values unchanged', async () => {

@@ -42,7 +42,7 @@ describe('the rules', () => {
   ])(
     'a job with the retry policy %j, after attempt %i with luck %d, waits %d',
     async (policy, attempt, luck, seconds) => {
-      const [row] = await sql('select leasehold.retry_delay($1, $2, $3)', [
+      const [row] = await sql('select leasehold.retry_delay($1, $2, $3) as retry_delay', [
         JSON.stringify(policy),
         attempt,
         luck,

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { KeyRing } from '../../src/engine/keys/key-ring.ts';
-import { newSecret } from '../../src/engine/keys/secret.ts';
+import { newSecret } from '../../src/engine/keys/store.ts';
 import { startStack, until } from '../support/index.ts';
 
 const { api, instances, db, sql } = await startStack({

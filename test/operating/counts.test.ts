@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rollUpCounts } from '../../src/engine/counts/counts.ts';
 import { getQueue } from '../../src/engine/queues/get.ts';
-import { describePostgres, startStack } from '../support/index.ts';
+import { describePostgres, own, startStack } from '../support/index.ts';
 import { copies, failAll, finishAll, openSnapshot } from './scenes.ts';
 import { measureReads, seedJobs } from './seed.ts';
 
@@ -102,7 +102,7 @@ describePostgres('beside a long transaction', async () => {
       select 'late', 'ready', 'ready', 1 from generate_series(1, 5000)`);
     await api.enqueue('late');
     await rollUpCounts(db);
-    const count = { label: 'test', text: `select * from leasehold.job_counts('late')` };
+    const count = { label: 'test', text: own(`select * from leasehold.job_counts('late')`) };
     expect((await measureReads(db, (transaction) => transaction.query(count))).rows).toBeLessThan(100);
 
     await slow.query('commit');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { reachOf, UNRESTRICTED } from '../../src/engine/access.ts';
-import { listJobs } from '../../src/engine/jobs/list.ts';
+import { listJobs } from '../../src/engine/listing/list.ts';
 import { startStack } from '../support/index.ts';
 import { copies, failAll, finishAll, idsOf, pagesOf } from './scenes.ts';
 

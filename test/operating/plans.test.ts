@@ -2,12 +2,11 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { UNRESTRICTED } from '../../src/engine/access.ts';
 import { rollUpCounts } from '../../src/engine/counts/counts.ts';
 import { getGroup, listGroups } from '../../src/engine/groups/get.ts';
-import { listJobs } from '../../src/engine/jobs/list.ts';
+import { listJobs } from '../../src/engine/listing/list.ts';
 import { countErrors } from '../../src/engine/queues/errors.ts';
 import { getQueue } from '../../src/engine/queues/get.ts';
-import { collectRecords } from '../../src/engine/retention/collect-records.ts';
-import { collectionBacklog } from '../../src/engine/retention/collector.ts';
-import { createDatabase, describePostgres } from '../support/index.ts';
+import { collectionBacklog, collectRecords } from '../../src/engine/retention/collector.ts';
+import { createDatabase, describePostgres, own } from '../support/index.ts';
 import { freezeStatistics, measureReads, seedJobs } from './seed.ts';
 
 const DAY = 86_400;
@@ -95,7 +94,10 @@ describePostgres('reads on large tables', async () => {
       expect((await reads(({ db }) => collectionBacklog(db))).rows).toBeLessThan(100);
       expect((await reads(({ db }) => collectRecords(db))).rows).toBeLessThan(200);
 
-      const collect = { label: 'test', text: `select leasehold.collect_jobs('large', 'completed', 100)` };
+      const collect = {
+        label: 'test',
+        text: own(`select leasehold.collect_jobs('large', 'completed', 100)`),
+      };
       const [{ before }] = await sql('select count(*)::int as before from leasehold.jobs');
       const { rows } = await reads(({ db }) => db.query(collect));
       expect(await sql('select count(*)::int as left from leasehold.jobs')).toEqual([{ left: before - 100 }]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BatchSize } from '../../src/engine/retention/batch-size.ts';
-import { describePostgres, startStack } from '../support/index.ts';
+import { describePostgres, own, startStack } from '../support/index.ts';
 import { copies, failAll, finishAll, openSnapshot, statusOf } from './scenes.ts';
 
 const HOUR = 3600;
@@ -130,7 +130,7 @@ describePostgres('beside open transactions', async () => {
     await keep('racing', 60);
     const [dependency] = await finishAll(api, 'racing', [{}]);
     const producer = await begin();
-    await producer.query(`select leasehold.add_jobs($1, '')`, [
+    await producer.query(own(`select leasehold.add_jobs($1, '')`), [
       JSON.stringify([{ queue: 'racing', dependsOn: [dependency] }]),
     ]);
     await clock.advance(120);

@@ -16,7 +16,7 @@ function serve(lanes, weights, total) {
   const taken = steps.flatMap((step) => Array.from({ length: step.want }, (_, job) => ({ step, job })));
   const served = inTurnOrder(taken.slice(0, total));
   passTurns(lanes, served);
-  return served.map(({ step }) => step.seat.group);
+  return served.map(({ step }) => step.lane.group);
 }
 
 function lanesOf(groups) {
@@ -63,8 +63,8 @@ test('no eligible group waits longer than a lap, while others are blocked and co
       const group = groups[toggle % groups.length];
       if (lanes.unpark(group)) waited.set(group, 0);
       else if (toggle % 3 === 0) {
-        const [{ seat }] = [...lanes.ringAt(0).lap(() => 1)].filter((share) => share.seat.group === group);
-        lanes.park(seat, Number.POSITIVE_INFINITY);
+        const [{ lane }] = [...lanes.ringAt(0).lap(() => 1)].filter((share) => share.lane.group === group);
+        lanes.park(lane, Number.POSITIVE_INFINITY);
         waited.delete(group);
       }
       for (const served of serve(lanes, weights, size)) {

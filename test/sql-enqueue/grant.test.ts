@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { checkIn } from '../../src/db/functions/install.ts';
+import { laterBuild } from '../support/builds.ts';
 import { cleanUp, createDatabase, describePostgres, run } from '../support/index.ts';
 import { connectApplication } from './application.ts';
 
@@ -32,7 +34,7 @@ describePostgres("an application's role", async () => {
   it('needs the one documented grant, which outlasts an upgrade', async () => {
     expect(otherGrants).toEqual([]);
     const app = await connectAs(GRANT);
-    for (const file of ['enqueue', 'privileges']) await sql(read(`src/engine/jobs/sql-enqueue/${file}.sql`));
+    await checkIn(database.db, laterBuild());
     const first = await app.enqueue('granted', { uniqueKey: 'k', group: 'g', groupVersion: 'v' });
     await app.sql(
       `select leasehold.enqueue('granted', '{}'::jsonb, json_build_object('dependsOn', array['${first}']))`,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { thisBuild } from '../../src/db/functions/build.ts';
 import { openDatabase } from '../../src/db/open.ts';
 import { cleanUp } from './cleanup.ts';
 import { clockOf } from './clock.ts';
@@ -9,6 +10,9 @@ import { checkInvariants } from './invariants.ts';
 import { urlWith } from './ports.ts';
 import { onPostgres, run } from './run.ts';
 import { dropDatabase, sqlOnce } from './server.ts';
+
+/** A statement with the names under which this build's functions are installed. `sql` applies it by itself. */
+export const own = (text) => thisBuild().rename(text);
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'leasehold-test-'));
@@ -23,7 +27,7 @@ export function temporaryFolder() {
 export async function createDatabase({ empty = false, invariants = !empty } = {}) {
   const place = onPostgres ? await postgresCopy(empty) : embeddedCopy(empty);
   const db = await openDatabase({ ...place, poolSize: 10, databaseTimeoutSeconds: 60 });
-  const sql = (text, values = []) => db.query({ label: 'test', text }, values);
+  const sql = (text, values = []) => db.query({ label: 'test', text: own(text) }, values);
   const services = new Set();
   cleanUp(async () => {
     try {

@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { currentMigrations } from '../../scripts/schema/current.ts';
+import { dropFirstReleaseFunctions } from '../../scripts/schema/first-release.ts';
+import { assertSignaturesCurrent } from '../../scripts/schema/signatures.ts';
 import { openMigrated } from '../../src/db/open.ts';
 import { findPostgres, startCluster } from './cluster.ts';
 import { urlWith } from './ports.ts';
@@ -21,7 +23,12 @@ export default async function setUp(project) {
       poolSize: 1,
       databaseTimeoutSeconds: 60,
     });
-    await db.close();
+    try {
+      await assertSignaturesCurrent(db);
+      await dropFirstReleaseFunctions(db);
+    } finally {
+      await db.close();
+    }
   } catch (error) {
     await tearDown();
     throw error;

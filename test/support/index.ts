@@ -2,7 +2,7 @@ import { cleanUp } from './cleanup.ts';
 import { openProxy } from './proxy.ts';
 
 export { apiAt } from './api.ts';
-export { createDatabase, temporaryFolder } from './database.ts';
+export { createDatabase, own, temporaryFolder } from './database.ts';
 export { startInstance, startStack } from './instances.ts';
 export { freePort, urlWith } from './ports.ts';
 export { spawnLeasehold, spawnServe } from './processes.ts';

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { thisBuild } from '../../src/db/functions/build.ts';
 
 /** Each query finds rows that must not exist, whatever the test did. */
 const VIOLATIONS = {
@@ -21,6 +22,6 @@ const VIOLATIONS = {
 
 export async function checkInvariants(sql) {
   for (const [rule, query] of Object.entries(VIOLATIONS)) {
-    expect(await sql(`${query} limit 10`), `After the tests, ${rule}`).toEqual([]);
+    expect(await sql(thisBuild().rename(`${query} limit 10`)), `After the tests, ${rule}`).toEqual([]);
   }
 }

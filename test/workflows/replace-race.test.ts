@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { createDatabase, describePostgres, until } from '../support/index.ts';
+import { createDatabase, describePostgres, own, until } from '../support/index.ts';
 
 const add = (...keys) => ({
   label: 'test',
-  text: `select * from leasehold.add_jobs(
+  text: own(`select * from leasehold.add_jobs(
     '${JSON.stringify(keys.map((uniqueKey) => ({ queue: 'q', uniqueKey, onDuplicate: 'replace' })))}',
-    '${keys.map(() => '1').join('\x01')}')`,
+    '${keys.map(() => '1').join('\x01')}')`),
 });
 
 describePostgres('a replacement that waits for a lock', () => {

@@ -92,5 +92,6 @@ export async function blockGroups(sql: Sql, { queue, groups = 0 }: Fill): Promis
      select $1, 'group-' || n, now(), 1, now() + interval '1 day' from generate_series(0, $2::int - 1) n`,
     [queue, groups],
   );
-  await sql.rows('select leasehold.settings_changed($1, null)', [queue]);
+  const [build] = await sql.rows<{ id: string }>('select id from leasehold.builds where serves_enqueue');
+  await sql.rows(`select leasehold.settings_changed_${build?.id}($1)`, [queue]);
 }

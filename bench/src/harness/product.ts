@@ -9,8 +9,6 @@ interface Modules {
   'contract/raw-json': typeof import('../../../src/contract/raw-json.ts');
   'engine/access': typeof import('../../../src/engine/access.ts');
   'engine/dispatch/claim': typeof import('../../../src/engine/dispatch/claim.ts');
-  'engine/jobs/enqueue': typeof import('../../../src/engine/jobs/enqueue.ts');
-  'engine/presence': typeof import('../../../src/engine/presence.ts');
 }
 
 export function loadBuilt<Name extends keyof Modules>(dist: string, name: Name): Promise<Modules[Name]> {

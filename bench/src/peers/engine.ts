@@ -9,10 +9,8 @@ export async function open({ dist, databaseUrl, tune }: Assignment, sql: Sql): P
   const { readConfig } = await loadBuilt(dist, 'cli/config');
   const { startService } = await loadBuilt(dist, 'cli/service');
   const { RawJson, rawText } = await loadBuilt(dist, 'contract/raw-json');
-  const { UNRESTRICTED } = await loadBuilt(dist, 'engine/access');
-  const { ALWAYS_PRESENT } = await loadBuilt(dist, 'engine/presence');
+  const { ALWAYS_PRESENT, UNRESTRICTED } = await loadBuilt(dist, 'engine/access');
   const { claim } = await loadBuilt(dist, 'engine/dispatch/claim');
-  const { enqueue } = await loadBuilt(dist, 'engine/jobs/enqueue');
   const { engine } = await startService(readConfig({ databaseUrl, port: '0', logLevel: 'silent' }, {}));
 
   const calls: Calls = {
@@ -22,7 +20,7 @@ export async function open({ dist, databaseUrl, tune }: Assignment, sql: Sql): P
         queue,
         payload: new RawJson(JSON.stringify(payload)),
       }));
-      return enqueue(engine, UNRESTRICTED, raw, { path: 'jobs' });
+      return engine.enqueue(UNRESTRICTED, raw, { path: 'jobs' });
     },
     async claim({ queues, maxJobs, complete }) {
       const request = { queues, maxJobs, complete: complete?.length ? complete : undefined };

@@ -1,5 +1,5 @@
 import { ApiError, type ClaimedJob, Leasehold, type Outcome, Worker } from '../../client/index.ts';
-import { SetupError } from '../../db/setup-error.ts';
+import { SetupError } from '../../db/errors.ts';
 import type { WorkFlags } from './command.ts';
 import { isRunnable } from './find-program.ts';
 import { commandHandler } from './handler.ts';

@@ -4,7 +4,7 @@ import { realpath, rm } from 'node:fs/promises';
 import { connect, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SetupError } from '../setup-error.ts';
+import { SetupError } from '../errors.ts';
 
 /** What every system allows in a socket's path. */
 const LONGEST_PATH = 100;

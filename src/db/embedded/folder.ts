@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
-import { SetupError } from '../setup-error.ts';
+import { SetupError } from '../errors.ts';
 import { lockFolder } from './folder-lock.ts';
 
 /** The PostgreSQL inside the pinned PGlite. No other major version can open its folders. */

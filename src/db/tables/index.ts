@@ -1,3 +1,4 @@
+export * from './builds.ts';
 export * from './counts.ts';
 export * from './dispatch.ts';
 export * from './jobs.ts';

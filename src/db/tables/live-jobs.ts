@@ -28,8 +28,8 @@ export const liveJobs = leasehold.table(
     inputBytes: integer('input_bytes').notNull(),
     priority: smallint('priority').notNull(),
     cancelRequested: boolean('cancel_requested').notNull().default(false),
-    /** Another job depends on it, so its finish leaves a follow-up. */
-    watched: boolean('watched').notNull().default(false),
+    /** Another job depends on it, so its finish leaves a follow-up. Released builds need the column's name. */
+    hasDependants: boolean('watched').notNull().default(false),
     /** It stands in its group's line in a `groupOrdered` queue. */
     inLine: boolean('in_line').notNull().default(false),
     state: name('state').$type<'scheduled' | 'waiting' | 'ready' | 'running'>().notNull(),

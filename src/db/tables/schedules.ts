@@ -15,6 +15,7 @@ export const schedules = leasehold.table(
     overlap: text('overlap').$type<'skip' | 'allow'>().notNull(),
     catchUp: text('catch_up').$type<'latest' | 'none'>().notNull(),
     paused: boolean('paused').notNull(),
+    /** Null while it is paused, and after its last tick. */
     nextRunAt: time('next_run_at'),
     lastJobId: int8('last_job_id'),
     skippedRuns: bigint('skipped_runs', { mode: 'number' }).notNull().default(0),

@@ -15,7 +15,7 @@ export const workers = leasehold.table(
   (t) => [primaryKey({ columns: [t.workerId, t.queue] }), index('workers_by_age').on(t.seenAt)],
 );
 
-/** How far collection has come in `outcomes_by_age`, so that it does not walk what it has deleted. */
+/** The collector's bookmarks: how far it has come in `outcomes_by_age`, so that it does not walk what it has deleted. */
 export const collectionMarks = leasehold.table(
   'collection_marks',
   {

@@ -1,6 +1,6 @@
 -- Where the changes that are not yet rolled up begin. After a dump and restore the stored xids belong to
 -- another cluster, which shows in the row's own xmin; then everything is read once.
-create or replace function leasehold.unrolled_xids(out from_xid xid8, out open_xids xid8[])
+create function leasehold.unrolled_xids(out from_xid xid8, out open_xids xid8[])
 language sql stable as $$
   select coalesce(h.from_xid, '0'), coalesce(h.open_xids, '{}')
   from (select) always
@@ -8,7 +8,7 @@ language sql stable as $$
 $$;
 
 -- Exact counts of one queue, or of all: what is rolled up plus what is not yet, seen in one snapshot.
-create or replace function leasehold.job_counts(only_queue text)
+create function leasehold.job_counts(only_queue text)
 returns table (queue text, state text, jobs bigint)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_custom_plan

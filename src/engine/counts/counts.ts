@@ -1,7 +1,8 @@
 import { JOB_STATES, type JobState, type StateCounts } from '../../contract/index.ts';
 import type { Queryable } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 
-const ROLL_UP = { label: 'roll_up_counts', text: 'select leasehold.roll_up_counts($1) as more' };
+const rollUp = sqlFunction('roll_up_counts').as<boolean>();
 const CHANGES_PER_ROLL_UP = 20_000;
 
 export function withZeros(counts: Partial<StateCounts> | null): StateCounts {
@@ -21,7 +22,6 @@ export function totalOf(counts: StateCounts): number {
 }
 
 /** Returns whether more changes are waiting. Counts are exact without it; it keeps them cheap. */
-export async function rollUpCounts(db: Queryable, batch = CHANGES_PER_ROLL_UP): Promise<boolean> {
-  const [row] = await db.query<{ more: boolean }>(ROLL_UP, [batch]);
-  return row?.more ?? false;
+export function rollUpCounts(db: Queryable, batch = CHANGES_PER_ROLL_UP): Promise<boolean> {
+  return rollUp(db, { batch });
 }

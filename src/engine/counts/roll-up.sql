@@ -1,9 +1,9 @@
 -- Held by whoever writes queue_counts, activity or count_horizon.
-create or replace function leasehold.counts_lock() returns bigint
+create function leasehold.counts_lock() returns bigint
 language sql immutable as $$ select hashtextextended('leasehold.counts', 0) $$;
 
 -- Moves about `batch` rows of count_changes into queue_counts and activity. Returns whether more are waiting.
-create or replace function leasehold.roll_up_counts(batch int) returns boolean
+create function leasehold.roll_up_counts(batch int) returns boolean
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
 as $$

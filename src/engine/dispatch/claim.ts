@@ -1,18 +1,23 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { ClaimedJob, ClaimRequest, ClaimResponse } from '../../contract/index.ts';
 import { Problem } from '../../contract/problem.ts';
+import type { Presence } from '../access.ts';
 import { type Caller, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
-import { complete } from '../leases/complete.ts';
 import { returnJobs } from '../leases/release.ts';
-import type { Presence } from '../presence.ts';
 import { foreignQueue } from '../refusals.ts';
-import { type Ask, newAsk, wantsMore } from './ask.ts';
+import { type PendingClaim, pendingClaim, wantsMore } from './pending-claim.ts';
 import type { QueueDispatcher } from './queue-dispatcher.ts';
 
 /** The pauses of a claim that does not wait, when the only jobs were locked by someone who may not take them. */
 const CONTENTION_PAUSES_MS = [2, 8, 32];
 
+/**
+ * A claim goes through its queues in order. At each it joins the other claims that have arrived meanwhile, and
+ * the queue's dispatcher serves them together: it plans whose turn it is from the lanes in memory, and one
+ * statement leases the jobs and corrects what was out of date. A claim that ends with nothing waits until news
+ * comes for one of its queues, and then goes through them again.
+ */
 export async function claim(
   engine: Engine,
   caller: Caller,
@@ -22,27 +27,31 @@ export async function claim(
   check(caller, request);
   engine.workers.note(request);
   const { news } = engine.dispatcher;
-  const ask = newAsk(caller, request, presence, news.mark());
+  const pending = pendingClaim(caller, request, presence, news.readsBegun);
   if (request.complete === undefined)
-    return { jobs: await jobsFor(engine, ask, await leasesHeld(engine, ask)) };
+    return { jobs: await jobsFor(engine, pending, await leasesHeld(engine, pending)) };
 
   // What the claim has to read first, it reads while the completions commit.
-  if (ask.want > 0) news.catchUp().catch(() => {});
+  if (pending.want > 0) news.catchUp().catch(() => {});
   const [completed, held] = await Promise.all([
-    complete(engine, caller, request.complete, 'complete'),
-    leasesHeld(engine, ask),
+    engine.complete(caller, request.complete, 'complete'),
+    leasesHeld(engine, pending),
   ]);
-  ask.markOfSlots = news.mark();
-  if (request.complete.some((item) => item.children !== undefined)) ask.mark = ask.markOfSlots;
+  pending.readsAtCompletion = news.readsBegun;
+  if (request.complete.some((item) => item.children !== undefined))
+    pending.readsAtArrival = pending.readsAtCompletion;
   const stillHeld = held.filter(({ id }) => !completed.some((result) => result.id === id && result.ok));
-  return { jobs: await jobsFor(engine, ask, stillHeld), completed };
+  return { jobs: await jobsFor(engine, pending, stillHeld), completed };
 }
 
 function check(caller: Caller, request: ClaimRequest): void {
   const foreign = request.queues.find((queue) => !reaches(caller, queue));
   if (foreign !== undefined) throw foreignQueue('queues', foreign);
   if (request.maxJobs === 0 && request.complete === undefined) {
-    throw new Problem('invalid_request', 'maxJobs may be 0 only together with complete. Ask for at least 1.');
+    throw new Problem(
+      'invalid_request',
+      'maxJobs may be 0 only together with complete. PendingClaim for at least 1.',
+    );
   }
   if (request.inUse && request.capacity === undefined) {
     throw new Problem('invalid_request', 'inUse means nothing without capacity. Give both, or neither.');
@@ -50,41 +59,41 @@ function check(caller: Caller, request: ClaimRequest): void {
 }
 
 /** The live leases of an earlier claim with the same `claimId`. */
-async function leasesHeld({ batches }: Engine, { claimKey, want }: Ask): Promise<ClaimedJob[]> {
-  return claimKey === null || want === 0 ? [] : batches.repeat.submit(claimKey);
+async function leasesHeld(engine: Engine, { claimKey, want }: PendingClaim): Promise<ClaimedJob[]> {
+  return claimKey === null || want === 0 ? [] : engine.repeatClaim(claimKey);
 }
 
-async function jobsFor(engine: Engine, ask: Ask, held: ClaimedJob[]): Promise<ClaimedJob[]> {
-  if (held.length > 0 || ask.want === 0) return held;
+async function jobsFor(engine: Engine, pending: PendingClaim, held: ClaimedJob[]): Promise<ClaimedJob[]> {
+  if (held.length > 0 || pending.want === 0) return held;
   try {
-    await gather(engine, ask);
+    await gather(engine, pending);
   } catch (error) {
     // Jobs from an earlier queue are leased, whatever happened after.
-    if (ask.jobs.length === 0) throw error;
+    if (pending.jobs.length === 0) throw error;
   }
-  if (!ask.presence.gone || ask.jobs.length === 0) return ask.jobs;
-  await returnJobs(engine, ask.jobs);
+  if (!pending.presence.gone || pending.jobs.length === 0) return pending.jobs;
+  await returnJobs(engine, pending.jobs);
   return [];
 }
 
-async function gather({ dispatcher }: Engine, ask: Ask): Promise<void> {
-  const { queues, waitSeconds = 0, complete: completions } = ask.request;
+async function gather({ dispatcher }: Engine, pending: PendingClaim): Promise<void> {
+  const { queues, waitSeconds = 0, complete: completions } = pending.request;
   const deadline = completions ? 0 : performance.now() + waitSeconds * 1000;
   const tried = new Map<QueueDispatcher, number>();
   let pauses = 0;
   try {
     for (;;) {
-      ask.contended = false;
-      ask.draining = false;
+      pending.contended = false;
+      pending.draining = false;
       for (const name of queues) {
         const queue = dispatcher.queue(name);
-        tried.set(queue, wantsMore(ask) ? await queue.take(ask) : Number.POSITIVE_INFINITY);
+        tried.set(queue, wantsMore(pending) ? await queue.take(pending) : Number.POSITIVE_INFINITY);
       }
-      if (ask.jobs.length > 0 || ask.presence.gone || dispatcher.stopped) return;
+      if (pending.jobs.length > 0 || pending.presence.gone || dispatcher.stopped) return;
 
       if (performance.now() < deadline) {
-        if (!(await dispatcher.wait(ask, tried, deadline))) return;
-      } else if (ask.contended && pauses < CONTENTION_PAUSES_MS.length) {
+        if (!(await dispatcher.wait(pending, tried, deadline))) return;
+      } else if (pending.contended && pauses < CONTENTION_PAUSES_MS.length) {
         await pause(CONTENTION_PAUSES_MS[pauses++]);
       } else return;
     }

@@ -1,14 +1,14 @@
 import { Problem } from '../../contract/problem.ts';
-import type { Core } from '../engine.ts';
-import type { Ask } from './ask.ts';
+import type { Core } from '../core.ts';
 import { type News, NewsReader } from './news.ts';
+import type { PendingClaim } from './pending-claim.ts';
 import { POLL_MS, QueueDispatcher } from './queue-dispatcher.ts';
 import type { Waiter } from './waiting-list.ts';
 
 /** A queue that nobody has claimed from for this long is forgotten. */
 const IDLE_MS = 120_000;
 
-/** A small view is read afresh now and then, in case the database changed in a way that made no news. */
+/** A small cache is read afresh now and then, in case the database changed in a way that made no news. */
 const REFRESH_MS = 30_000;
 const REFRESH_LANES = 1000;
 const REFRESH_SHARE = 0.001;
@@ -33,7 +33,7 @@ export class Dispatcher {
       hear: (news) => this.#hear(news),
       forget: () => {
         for (const queue of this.#queues.values()) {
-          queue.view.forget();
+          queue.cache.forget();
           queue.offer();
         }
       },
@@ -64,10 +64,10 @@ export class Dispatcher {
   }
 
   /**
-   * Resolves when one of the queues may have a job, given the version of each in which the ask found none;
+   * Resolves when one of the queues may have a job, given the version of each in which the claim found none;
    * or, with false, when the time is up or the caller has gone.
    */
-  wait(ask: Ask, tried: ReadonlyMap<QueueDispatcher, number>, deadline: number): Promise<boolean> {
+  wait(claim: PendingClaim, tried: ReadonlyMap<QueueDispatcher, number>, deadline: number): Promise<boolean> {
     if (this.#waiters.size >= this.#maxWaiting) {
       const detail = `${this.#maxWaiting} claims are waiting on this instance, which is its limit. Try again.`;
       throw new Problem('unavailable', detail);
@@ -80,9 +80,9 @@ export class Dispatcher {
         resolve(woken);
       };
       const timer = setTimeout(end, deadline - performance.now(), false);
-      const waiter: Waiter = { want: ask.want, wake: () => end(!this.#stopped) };
+      const waiter: Waiter = { want: claim.want, wake: () => end(!this.#stopped) };
       this.#waiters.add(waiter);
-      ask.presence.onGone(() => end(false));
+      claim.presence.onGone(() => end(false));
       for (const [queue, version] of tried) queue.waiting.add(waiter, version);
       for (const queue of tried.keys()) queue.offer();
       if (this.#behind) void this.#look();
@@ -114,7 +114,7 @@ export class Dispatcher {
   /** A refilled rate or an ended wait makes no news: only the time that came with the news shows it. */
   #offerDue(): void {
     for (const queue of this.#queues.values()) {
-      if (queue.waiting.size > 0 && queue.view.nextDeadline <= this.news.now) queue.offer();
+      if (queue.waiting.size > 0 && queue.cache.nextDeadline <= this.news.now) queue.offer();
     }
   }
 
@@ -123,7 +123,7 @@ export class Dispatcher {
     for (const item of news) {
       const queue = this.#queues.get(item[0]);
       if (queue === undefined) continue;
-      queue.view.hear(item);
+      queue.cache.hear(item);
       told.add(queue);
     }
     for (const queue of told) queue.offer();
@@ -134,10 +134,10 @@ export class Dispatcher {
     await this.#look();
     const now = performance.now();
     for (const [name, queue] of this.#queues) {
-      const { view } = queue;
+      const { cache } = queue;
       if (queue.isIdle && now - queue.usedAt > IDLE_MS) this.#queues.delete(name);
-      const refreshAt = view.loadedAt + Math.max(REFRESH_MS, view.loadMs / REFRESH_SHARE);
-      if (now > refreshAt && !view.isStale && view.lanes.size < REFRESH_LANES) view.forget();
+      const refreshAt = cache.loadedAt + Math.max(REFRESH_MS, cache.loadMs / REFRESH_SHARE);
+      if (now > refreshAt && !cache.isStale && cache.lanes.size < REFRESH_LANES) cache.forget();
       queue.offer();
     }
   }

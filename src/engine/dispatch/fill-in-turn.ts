@@ -1,16 +1,16 @@
-import type { Core } from '../engine.ts';
-import { type Ask, demandOf } from './ask.ts';
+import type { Core } from '../core.ts';
+import type { LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { type Leased, lease } from './lease.ts';
+import { demandOf, type PendingClaim } from './pending-claim.ts';
 import { makePlan, type Plan, passTurns, type Step } from './plan.ts';
-import type { QueueView } from './view.ts';
 
 /** From this many jobs, two statements side by side are quicker than one. */
 const JOBS_WORTH_SHARING = 1000;
 
-/** What one batch of asks has learnt in its earlier rounds. */
+/** What one batch of claims has learnt in its earlier rounds. */
 export interface Rounds {
-  /** Lanes that have jobs, but none for these asks. */
+  /** Lanes that have jobs, but none for these claims. */
   readonly skipped: Set<Lane>;
   /** Grows after a short round, to get past many empty or blocked lanes in few statements. */
   spare: number;
@@ -28,20 +28,25 @@ export function widen(rounds: Rounds): void {
   rounds.spare = Math.min(4096, Math.max(16, rounds.spare * 4));
 }
 
-/** One round for asks that take any job. False when there is no lane left to try. */
-export async function fillInTurn(core: Core, view: QueueView, asks: Ask[], rounds: Rounds): Promise<boolean> {
-  const plan = makePlan(view.lanes, {
-    total: Math.min(demandOf(asks), rounds.room),
+/** One round for claims that take any job. False when there is no lane left to try. */
+export async function fillInTurn(
+  core: Core,
+  cache: LaneCache,
+  claims: PendingClaim[],
+  rounds: Rounds,
+): Promise<boolean> {
+  const plan = makePlan(cache.lanes, {
+    total: Math.min(demandOf(claims), rounds.room),
     spare: rounds.spare,
-    weightOf: view.weightOf,
+    weightOf: cache.weightOf,
     eligible: (lane) => !rounds.skipped.has(lane),
   });
   if (plan.steps.length === 0) return false;
 
-  const { report, places, total } = await leaseAll(core, view, plan, asks);
-  passTurns(view.lanes, places);
-  const open = view.learn(plan.steps, report);
-  if (report.floors === undefined) {
+  const { report, places, total } = await leaseAll(core, cache, plan, claims);
+  passTurns(cache.lanes, places);
+  const open = cache.learn(plan.steps, report);
+  if (report.floors === null) {
     rounds.room = report.room ?? rounds.room;
     return true;
   }
@@ -53,7 +58,7 @@ export async function fillInTurn(core: Core, view: QueueView, asks: Ask[], round
     if (report.rooms && index >= plan.distinct) break;
     const step = plan.steps[index] as Step;
     if ((taken.get(step) ?? 0) >= Math.min(step.want, report.rooms?.[index] ?? step.want)) continue;
-    rounds.skipped.add(step.seat);
+    rounds.skipped.add(step.lane);
     rounds.contended = true;
   }
   return true;
@@ -65,16 +70,18 @@ export async function fillInTurn(core: Core, view: QueueView, asks: Ask[], round
  */
 async function leaseAll(
   core: Core,
-  view: QueueView,
+  cache: LaneCache,
   plan: Plan,
-  asks: Ask[],
+  claims: PendingClaim[],
 ): Promise<Leased & { total: number }> {
-  const middle = Math.ceil(asks.length / 2);
-  const shared = middle < asks.length && plan.total > JOBS_WORTH_SHARING && view.isOnePlainLane;
-  const statements = (shared ? [asks.slice(0, middle), asks.slice(middle)] : [asks]).map(async (part) => {
-    const total = Math.min(plan.total, demandOf(part));
-    return { ...(await lease(core, view, { ...plan, total }, part)), total };
-  });
+  const middle = Math.ceil(claims.length / 2);
+  const shared = middle < claims.length && plan.total > JOBS_WORTH_SHARING && cache.isOnePlainLane;
+  const statements = (shared ? [claims.slice(0, middle), claims.slice(middle)] : [claims]).map(
+    async (part) => {
+      const total = Math.min(plan.total, demandOf(part));
+      return { ...(await lease(core, cache, { ...plan, total }, part)), total };
+    },
+  );
   // Even after an error, no statement may outlast the round: news is applied only between statements.
   await Promise.allSettled(statements);
   return (await Promise.all(statements))[0] as Leased & { total: number };

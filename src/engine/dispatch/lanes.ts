@@ -1,15 +1,14 @@
-import { BTree } from '../../policy/btree.ts';
-import { compareSeats, hashOf, Ring, type Seat } from '../../policy/turns.ts';
-import type { Passed } from './passed.ts';
+import { BTree, compareLanes, hashOf, type LaneKey, Ring } from '../../policy/turns.ts';
+import type { CostBounds } from './cost-bounds.ts';
 
 /** The ready jobs of one group at one priority. */
-export interface Lane extends Seat {
+export interface Lane extends LaneKey {
   readonly priority: number;
   /** No ready job is before this position, so a scan from it never walks the dead entries of past ones. */
   floor: bigint;
   /** While it is blocked: when to look again, in the database's time, unless news comes first. */
   parkedUntil: number | undefined;
-  passed: Passed | undefined;
+  costBounds: CostBounds | undefined;
 }
 
 export interface Level {
@@ -18,7 +17,7 @@ export interface Level {
 }
 
 const byDeadline = (a: Lane, b: Lane): number =>
-  (a.parkedUntil as number) - (b.parkedUntil as number) || compareSeats(a, b) || a.priority - b.priority;
+  (a.parkedUntil as number) - (b.parkedUntil as number) || compareLanes(a, b) || a.priority - b.priority;
 
 /** A queue's lanes that may hold ready jobs. Blocked ones are parked, so that they cost a claim nothing. */
 export class Lanes {
@@ -60,16 +59,16 @@ export class Lanes {
       priority,
       floor: position,
       parkedUntil: undefined,
-      passed: undefined,
+      costBounds: undefined,
     };
     const known =
       this.#parked.get(group)?.find((lane) => lane.priority === priority) ??
       this.ringAt(priority).find(fresh);
     if (known === undefined) {
-      this.#seat(fresh);
+      this.#addToRing(fresh);
       return true;
     }
-    known.passed?.arrive(position);
+    known.costBounds?.arrive(position);
     if (position <= known.floor) {
       known.floor = position;
       // It may be the head of an ordered group, back for its retry.
@@ -98,7 +97,7 @@ export class Lanes {
     for (const lane of lanes) {
       if (Number.isFinite(lane.parkedUntil)) this.#deadlines.delete(lane);
       lane.parkedUntil = undefined;
-      this.#seat(lane);
+      this.#addToRing(lane);
     }
     return true;
   }
@@ -121,7 +120,7 @@ export class Lanes {
     this.#open = 0;
   }
 
-  #seat(lane: Lane): void {
+  #addToRing(lane: Lane): void {
     this.ringAt(lane.priority).add(lane);
     this.#open++;
   }

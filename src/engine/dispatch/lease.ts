@@ -1,18 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { LIMITS } from '../../contract/limits.ts';
-import type { Core } from '../engine.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import type { Core } from '../core.ts';
 import { compareIds } from '../ids.ts';
 import { column } from '../leases/batches.ts';
-import { persist } from '../refusals.ts';
-import type { Ask } from './ask.ts';
-import { claimedJob, type LeasedRow, readRows } from './leased-rows.ts';
-import { inTurnOrder, type Place, type Plan, type Step, stepArguments } from './plan.ts';
-import type { Findings, QueueView } from './view.ts';
+import { retryOnContention } from '../refusals.ts';
+import type { Findings, LaneCache } from './lane-cache.ts';
+import { type LeasedColumns, type LeasedJob, readLeasedJobs } from './leased-jobs.ts';
+import type { PendingClaim } from './pending-claim.ts';
+import { inTurnOrder, type Place, type Plan, planArguments, type Step } from './plan.ts';
 
-const LEASE = {
-  label: 'claim',
-  text: `select * from leasehold.lease_jobs(${Array.from({ length: 20 }, (_, index) => `$${index + 1}`)})`,
-};
+const leaseJobs = sqlFunction('lease_jobs', 'claim').as<Report>();
 
 /** Of payloads, checkpoints and metadata in one answer. The rest is room for each job's other fields. */
 const BYTES_ALLOWED = LIMITS.answerBytes - LIMITS.jobsPerClaim * 4096;
@@ -22,16 +20,17 @@ export interface Choice {
   readonly id: string;
   readonly position: string;
   readonly cost: number;
-  readonly ask: Ask;
+  readonly claim: PendingClaim;
 }
 
 export interface Report extends Findings {
   readonly defaultSeconds: number;
-  readonly slotFloor?: string;
+  readonly slotFloor: string;
   /** The step of each leased job, from 1, in the order in which they were taken. */
-  readonly steps?: readonly number[] | null;
+  readonly steps: readonly number[] | null;
   /** A job was left because the answer would have been too large. */
-  readonly cut?: boolean | null;
+  readonly cut: boolean | null;
+  readonly jobs: LeasedColumns | null;
 }
 
 export interface Leased {
@@ -40,76 +39,80 @@ export interface Leased {
   readonly places: readonly (Place & { readonly id: string })[];
 }
 
-interface Answer {
-  readonly report: Report;
-  readonly jobs: string | null;
-}
-
 /**
- * Runs a plan in one statement and gives the jobs to the asks: to each in turn until it is full, or, with
- * `chosen` (a list for each step), to the ask that chose it.
+ * Runs a plan in one statement and gives the jobs to the claims: to each in turn until it is full, or, with
+ * `chosen` (a list for each step), to the claim that chose it.
  */
 export async function lease(
   core: Core,
-  view: QueueView,
+  cache: LaneCache,
   plan: Plan,
-  asks: readonly Ask[],
+  claims: readonly PendingClaim[],
   chosen?: readonly (readonly Choice[])[],
 ): Promise<Leased> {
   const choices = chosen?.flat().sort((a, b) => compareIds(a.id, b.id));
-  const starts: number[] = [];
-  const owners: Ask[] = [];
-  for (const ask of asks) {
-    starts.push(owners.length + 1);
-    if (!choices) for (let job = 0; job < ask.want; job++) owners.push(ask);
+  const claimStarts: number[] = [];
+  const owners: PendingClaim[] = [];
+  for (const claim of claims) {
+    claimStarts.push(owners.length + 1);
+    if (!choices) for (let job = 0; job < claim.want; job++) owners.push(claim);
   }
 
   // Made here in one go, because gen_random_uuid costs the database a call to OpenSSL for each job.
-  const tokens = randomBytes(16 * plan.total);
-  const values = [
-    view.queue,
-    view.slotFloor,
-    ...stepArguments(plan),
-    plan.whole,
-    plan.total,
-    Math.max(...asks.map((ask) => ask.bytes)),
-    BYTES_ALLOWED,
-    starts,
-    column(asks, (ask) => ask.request.workerId),
-    column(asks, (ask) => ask.request.leaseSeconds),
-    column(asks, (ask) => ask.claimKey),
-    choices?.map((choice) => choice.id) ?? null,
-    choices?.map((choice) => choice.cost) ?? null,
-    choices?.map((choice) => asks.indexOf(choice.ask) + 1) ?? null,
-    chosen?.map((list) => list.at(-1)?.position) ?? null,
-    tokens,
-  ];
-  const [answer] = await persist(() => core.db.query<Answer>(LEASE, values));
-  const { report, jobs } = answer as Answer;
-  const rows = readRows(jobs, tokens);
-  view.slotFloor = report.slotFloor ?? view.slotFloor;
+  const tokenBytes = randomBytes(16 * plan.total);
+  const report = await retryOnContention(() =>
+    leaseJobs(core.db, {
+      queue: cache.queue,
+      slotFloor: cache.slotFloor,
+      ...planArguments(plan),
+      whole: plan.whole,
+      // What the fullest answer holds already, from the queues that its claim tried before this one.
+      bytesHeld: Math.max(...claims.map((claim) => claim.bytes)),
+      bytesAllowed: BYTES_ALLOWED,
+      tokenBytes,
+      // For each claim. It gets the jobs from its start up to the next claim's.
+      claimStarts,
+      workers: column(claims, (claim) => claim.request.workerId),
+      leaseSeconds: column(claims, (claim) => claim.request.leaseSeconds),
+      claimKeys: column(claims, (claim) => claim.claimKey),
+      // For each chosen job, in order of id.
+      chosenIds: choices?.map((choice) => choice.id),
+      chosenCosts: choices?.map((choice) => choice.cost),
+      chosenBy: choices?.map((choice) => claims.indexOf(choice.claim) + 1),
+      // For each step: no chosen job is beyond this position.
+      ceilings: chosen?.map((list) => list.at(-1)?.position),
+    }),
+  );
+  cache.slotFloor = report.slotFloor;
 
-  const places = placesOf(rows, plan.steps, report.steps ?? []);
-  const chooser = choices && new Map(choices.map((choice) => [choice.id, choice.ask]));
-  for (const { row, step } of places) {
-    const ask = (chooser ? chooser.get(row.id) : owners[row.rank - 1]) as Ask;
-    ask.jobs.push(
-      claimedJob(row, view.queue, step.seat.group, ask.request.leaseSeconds ?? report.defaultSeconds),
-    );
-    ask.want--;
-    ask.bytes += row.bytes;
-    if (ask.load) ask.load.used += row.cost;
-    core.events.emit('started', view.queue, row.waited);
+  const leased = report.jobs ? readLeasedJobs(report.jobs, cache.queue, tokenBytes) : [];
+  const places = placesOf(leased, plan.steps, report.steps ?? []);
+  const chooser = choices && new Map(choices.map((choice) => [choice.id, choice.claim]));
+  for (const { index, id, step } of places) {
+    const { job, bytes, waitedSeconds } = leased[index] as LeasedJob;
+    const claim = (chooser ? chooser.get(id) : owners[index]) as PendingClaim;
+    job.group = step.lane.group || null;
+    job.leaseSeconds = claim.request.leaseSeconds ?? report.defaultSeconds;
+    claim.jobs.push(job);
+    claim.want--;
+    claim.bytes += bytes;
+    if (claim.load) claim.load.used += job.cost;
+    core.events.emit('started', cache.queue, waitedSeconds);
   }
-  if (report.cut) for (const ask of asks) if (ask.bytes > 0) ask.want = 0;
+  if (report.cut) for (const claim of claims) if (claim.bytes > 0) claim.want = 0;
   return { report, places };
 }
 
-function placesOf(rows: readonly LeasedRow[], steps: readonly Step[], stepOfRank: readonly number[]) {
+/** In turn order, each with its index in `leased`. */
+function placesOf(
+  leased: readonly LeasedJob[],
+  steps: readonly Step[],
+  stepOfJob: readonly number[],
+): (Place & { index: number; id: string })[] {
   let job = 0;
-  const places = rows.map((row, index) => {
-    job = stepOfRank[index] === stepOfRank[index - 1] ? job + 1 : 0;
-    return { row, id: row.id, job, step: steps[(stepOfRank[index] as number) - 1] as Step };
+  const places = leased.map(({ job: { id } }, index) => {
+    job = stepOfJob[index] === stepOfJob[index - 1] ? job + 1 : 0;
+    return { index, id, job, step: steps[(stepOfJob[index] as number) - 1] as Step };
   });
   return steps.length > 1 ? inTurnOrder(places) : places;
 }

@@ -1,7 +1,8 @@
 import type { Queryable } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import { Coalescer } from '../coalescer.ts';
 
-const READ = { label: 'read_news', text: 'select leasehold.read_news($1) as read' };
+const readNews = sqlFunction('read_news').as<Read>();
 
 /** News is kept at least this long. A reader that was away for half as long assumes that it missed some. */
 export const NEWS_KEPT_MS = 60_000;
@@ -19,7 +20,7 @@ interface Read {
   readonly snapshot: string;
   readonly now: number;
   readonly readAt: number;
-  readonly server: number;
+  readonly serverStartedAt: number;
   readonly wentBack: boolean | null;
   readonly news: News[] | null;
 }
@@ -30,7 +31,13 @@ export interface NewsListener {
   forget(): void;
 }
 
-/** Follows the `news` table by snapshot, so that each row is heard once, whenever its transaction commits. */
+/**
+ * Follows the `news` table, so that each row is heard exactly once.
+ *
+ * Rows do not become visible in the order in which they were written, because a transaction may commit long after
+ * a later one. So "the rows after the last that I saw" would miss some. A read instead keeps its snapshot, which
+ * says just which transactions it could not see, and the next read asks for the rows of those.
+ */
 export class NewsReader {
   readonly #db: Queryable;
   readonly #listener: NewsListener;
@@ -52,17 +59,20 @@ export class NewsReader {
     });
   }
 
-  /** Stands for this moment, in `reach`. */
-  mark(): number {
+  /**
+   * How many reads have begun. A claim notes this when it arrives: any read with a higher number began after
+   * that, and so has seen every write that was acknowledged before the claim was sent.
+   */
+  get readsBegun(): number {
     return this.#begun;
   }
 
-  /** Resolves when everything that was committed before the mark was taken has been heard. */
-  async reach(mark: number): Promise<void> {
-    if (this.#ended > mark) return;
+  /** Resolves when a read with a higher number than `reads` has been heard. It begins one only if none has begun. */
+  async readAfter(reads: number): Promise<void> {
+    if (this.#ended > reads) return;
     // The latest read may have failed, and its error is not this caller's.
-    if (this.#begun > mark) await this.#reading?.catch(() => {});
-    if (this.#ended <= mark) await this.catchUp();
+    if (this.#begun > reads) await this.#reading?.catch(() => {});
+    if (this.#ended <= reads) await this.catchUp();
   }
 
   /** Resolves when everything committed before this call has been heard. */
@@ -75,14 +85,15 @@ export class NewsReader {
     const last = this.#last;
     // Left unset after an error: transaction ids mean something only on the same, uninterrupted server.
     this.#last = undefined;
-    const [row] = await this.#db.query<{ read: Read }>(READ, [last?.snapshot ?? null]);
-    const read = (row as { read: Read }).read;
+    const read = await readNews(this.#db, { since: last?.snapshot });
     this.#last = read;
     this.#ended = Math.max(this.#ended, number);
     this.now = read.now;
 
     const continuous =
-      last?.server === read.server && !read.wentBack && read.readAt - last.readAt < NEWS_KEPT_MS / 2;
+      last?.serverStartedAt === read.serverStartedAt &&
+      !read.wentBack &&
+      read.readAt - last.readAt < NEWS_KEPT_MS / 2;
     if (!continuous) this.#listener.forget();
     else if (read.news) this.#listener.hear(read.news);
   }

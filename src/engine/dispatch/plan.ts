@@ -32,7 +32,7 @@ export function makePlan(lanes: Lanes, { total, spare, weightOf, eligible }: Pla
     let covered = isTop ? 0 : total;
     let cutShort = false;
     for (const share of ring.lap(weightOf)) {
-      if (!eligible(share.seat)) continue;
+      if (!eligible(share.lane)) continue;
       cutShort = covered >= total && spareLeft-- <= 0;
       if (cutShort) break;
       shares.push(share);
@@ -53,11 +53,11 @@ export function makePlan(lanes: Lanes, { total, spare, weightOf, eligible }: Pla
 }
 
 export function countDistinct(steps: readonly Step[]): number {
-  if (steps[0]?.seat.priority === steps.at(-1)?.seat.priority) return steps.length;
+  if (steps[0]?.lane.priority === steps.at(-1)?.lane.priority) return steps.length;
   const groups = new Set<string>();
-  for (const [index, { seat }] of steps.entries()) {
-    if (groups.has(seat.group)) return index;
-    if (seat.group !== '') groups.add(seat.group);
+  for (const [index, { lane }] of steps.entries()) {
+    if (groups.has(lane.group)) return index;
+    if (lane.group !== '') groups.add(lane.group);
   }
   return steps.length;
 }
@@ -71,25 +71,35 @@ export interface Place {
 /** Sorts jobs that are in the order of their steps into the order of their turns. */
 export function inTurnOrder<Item extends Place>(items: Item[]): Item[] {
   return items.sort(
-    (a, b) => b.step.seat.priority - a.step.seat.priority || lapOf(a.step, a.job) - lapOf(b.step, b.job),
+    (a, b) => b.step.lane.priority - a.step.lane.priority || lapOf(a.step, a.job) - lapOf(b.step, b.job),
   );
 }
 
 /** Moves each level's turn on past these jobs, which are in turn order. */
 export function passTurns(lanes: Lanes, served: readonly Place[]): void {
   for (const [index, { step, job }] of served.entries()) {
-    const { priority } = step.seat;
-    if (served[index + 1]?.step.seat.priority !== priority) lanes.ringAt(priority).served(step, job);
+    const { priority } = step.lane;
+    if (served[index + 1]?.step.lane.priority !== priority) lanes.ringAt(priority).served(step, job);
   }
 }
 
-/** The arguments that describe a plan's steps to SQL. */
-export function stepArguments({ steps, distinct }: Plan): unknown[] {
-  return [
-    steps.map((step) => step.seat.priority),
-    steps.map((step) => step.seat.group),
-    steps.map((step) => String(step.seat.floor)),
-    steps.map((step) => step.want),
+interface PlanArguments {
+  readonly priorities: number[];
+  readonly groups: string[];
+  readonly floors: string[];
+  readonly wants: number[];
+  readonly distinct: number;
+  readonly total: number;
+}
+
+/** A plan as `lease_jobs` and `peek_jobs` take it. */
+export function planArguments({ steps, distinct, total }: Plan): PlanArguments {
+  return {
+    priorities: steps.map((step) => step.lane.priority),
+    groups: steps.map((step) => step.lane.group),
+    floors: steps.map((step) => String(step.lane.floor)),
+    wants: steps.map((step) => step.want),
     distinct,
-  ];
+    total,
+  };
 }

@@ -1,9 +1,9 @@
-import type { Core } from '../engine.ts';
-import { type Ask, wantsMore } from './ask.ts';
+import type { Core } from '../core.ts';
 import { fillByCost } from './fill-by-cost.ts';
 import { fillInTurn, newRounds } from './fill-in-turn.ts';
+import { LaneCache } from './lane-cache.ts';
 import type { NewsReader } from './news.ts';
-import { QueueView } from './view.ts';
+import { type PendingClaim, wantsMore } from './pending-claim.ts';
 import { WaitingList } from './waiting-list.ts';
 
 const JOBS_PER_BATCH = 2000;
@@ -11,14 +11,14 @@ const FIRST_RECHECK_MS = 5;
 export const POLL_MS = 500;
 
 interface Entry {
-  readonly ask: Ask;
+  readonly claim: PendingClaim;
   resolve(version: number): void;
   reject(error: unknown): void;
 }
 
 /** Serves one queue's claims on this instance, a batch at a time, and wakes those that wait for it. */
 export class QueueDispatcher {
-  readonly view: QueueView;
+  readonly cache: LaneCache;
   readonly waiting = new WaitingList();
   usedAt = performance.now();
   readonly #core: Core;
@@ -33,22 +33,22 @@ export class QueueDispatcher {
   constructor(core: Core, news: NewsReader, queue: string) {
     this.#core = core;
     this.#news = news;
-    this.view = new QueueView(queue);
+    this.cache = new LaneCache(queue);
   }
 
   get isIdle(): boolean {
     return !this.#busy && this.waiting.size === 0;
   }
 
-  /** Adds to the ask's jobs. Gives the version of the view in which it found no more. */
-  take(ask: Ask): Promise<number> {
+  /** Adds to the claim's jobs. Gives the version of the cache in which it found no more. */
+  take(claim: PendingClaim): Promise<number> {
     return new Promise((resolve, reject) => {
       // The next batch's statement goes out first, so that the database works while this answer is written.
       const answer = (version: number): void => {
         if (this.#entries.length > 0) setImmediate(resolve, version);
         else resolve(version);
       };
-      this.#entries.push({ ask, resolve: answer, reject });
+      this.#entries.push({ claim, resolve: answer, reject });
       if (this.#busy) return;
       this.#busy = true;
       setImmediate(() => void this.#serveAll());
@@ -58,25 +58,25 @@ export class QueueDispatcher {
   /** Wakes as many waiting claims as there seem to be jobs for. */
   offer(): void {
     if (this.#busy) return;
-    const { view } = this;
-    view.update(this.#news.now);
+    const { cache } = this;
+    cache.update(this.#news.now);
     if (this.waiting.size === 0) {
-      view.expected = 0;
+      cache.expected = 0;
       return;
     }
     if (performance.now() >= this.#recheckAt) {
       this.#recheckAt = Number.POSITIVE_INFINITY;
-      view.version++;
+      cache.version++;
     }
-    if (view.mayHaveJobs) this.waiting.wake(view.version, Math.max(1, view.expected));
-    view.expected = 0;
+    if (cache.mayHaveJobs) this.waiting.wake(cache.version, Math.max(1, cache.expected));
+    cache.expected = 0;
     this.#setTimer();
   }
 
   /** For what is due before the next poll. */
   #setTimer(): void {
     clearTimeout(this.#timer);
-    const delay = Math.min(this.view.nextDeadline - this.#news.now, this.#recheckAt - performance.now());
+    const delay = Math.min(this.cache.nextDeadline - this.#news.now, this.#recheckAt - performance.now());
     if (delay >= POLL_MS) return;
     const look = (): void => this.offer();
     this.#timer = setTimeout(() => this.#news.catchUp().then(look, () => {}), Math.ceil(delay)).unref();
@@ -99,43 +99,45 @@ export class QueueDispatcher {
   /** The oldest entries of one kind: those that mind costs, or those that do not. */
   #takeBatch(): Entry[] {
     const entries = this.#entries.splice(0);
-    const kind = entries[0]?.ask.load === undefined;
+    const kind = entries[0]?.claim.load === undefined;
     let jobs = 0;
     return entries.filter((entry) => {
-      const fits = (entry.ask.load === undefined) === kind && jobs + entry.ask.want <= JOBS_PER_BATCH;
-      if (fits) jobs += entry.ask.want;
+      const fits = (entry.claim.load === undefined) === kind && jobs + entry.claim.want <= JOBS_PER_BATCH;
+      if (fits) jobs += entry.claim.want;
       else this.#entries.push(entry);
       return fits;
     });
   }
 
-  /** Resolves each entry, and takes it out of the batch, as soon as its ask is full. */
+  /** Resolves each entry, and takes it out of the batch, as soon as its claim is full. */
   async #serve(batch: Set<Entry>): Promise<void> {
-    const { view } = this;
-    const asked = [...batch].map((entry) => entry.ask);
-    await this.#news.reach(Math.max(...asked.map((ask) => (view.hasBlocked ? ask.markOfSlots : ask.mark))));
-    const fill = asked[0]?.load === undefined ? fillInTurn : fillByCost;
+    const { cache } = this;
+    const served = [...batch].map((entry) => entry.claim);
+    await this.#news.readAfter(
+      Math.max(...served.map((claim) => (cache.hasBlocked ? claim.readsAtCompletion : claim.readsAtArrival))),
+    );
+    const fill = served[0]?.load === undefined ? fillInTurn : fillByCost;
     const rounds = newRounds();
-    view.update(this.#news.now);
-    const { version } = view;
+    cache.update(this.#news.now);
+    const { version } = cache;
 
     for (let more = true; more && batch.size > 0; ) {
-      if (view.isStale) await view.load(this.#core.db);
-      for (const entry of batch) if (!wantsMore(entry.ask) && batch.delete(entry)) entry.resolve(version);
-      const asks = [...batch].map((entry) => entry.ask);
-      more = asks.length > 0 && view.mayHaveJobs && (await fill(this.#core, view, asks, rounds));
-      view.update(this.#news.now);
+      if (cache.isStale) await cache.load(this.#core.db);
+      for (const entry of batch) if (!wantsMore(entry.claim) && batch.delete(entry)) entry.resolve(version);
+      const claims = [...batch].map((entry) => entry.claim);
+      more = claims.length > 0 && cache.mayHaveJobs && (await fill(this.#core, cache, claims, rounds));
+      cache.update(this.#news.now);
     }
 
-    // When every ask was filled there may be many more jobs, so the next waking is twice as large.
-    view.expected = batch.size === 0 ? 2 * asked.reduce((jobs, ask) => jobs + ask.jobs.length, 0) : 0;
+    // When every claim was filled there may be many more jobs, so the next waking is twice as large.
+    cache.expected = batch.size === 0 ? 2 * served.reduce((jobs, claim) => jobs + claim.jobs.length, 0) : 0;
     for (const entry of batch) {
-      entry.ask.contended ||= rounds.contended;
+      entry.claim.contended ||= rounds.contended;
       entry.resolve(version);
     }
     this.#planRecheck(
       rounds.contended,
-      asked.some((ask) => ask.draining),
+      served.some((claim) => claim.draining),
     );
   }
 

@@ -1,9 +1,9 @@
 -- The live leases of earlier claims. They are marked, so that they stay although the first caller hung up.
-create or replace function leasehold.repeat_claims(p_keys uuid[])
+create function leasehold.repeat_claims(p_keys uuid[])
 returns table (
-  "claimKey" text, id bigint, queue text, type text, payload text, "group" text, cost float8, attempt integer,
-  "maxAttempts" integer, checkpoint text, metadata text, "leaseToken" uuid, "leaseExpiresAt" timestamptz,
-  "leaseSeconds" float8, "timeoutAt" timestamptz
+  claim_key text, id bigint, queue text, type text, payload text, "group" text, cost float8, attempt integer,
+  max_attempts integer, checkpoint text, metadata text, lease_token uuid, lease_expires_at timestamptz,
+  lease_seconds float8, timeout_at timestamptz
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '1s'

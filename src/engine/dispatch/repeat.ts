@@ -1,9 +1,10 @@
 import type { ClaimedJob } from '../../contract/index.ts';
 import { rawOrNull } from '../../contract/raw-json.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import { Coalescer } from '../coalescer.ts';
-import type { Core } from '../engine.ts';
+import type { Core } from '../core.ts';
 
-const REPEAT = { label: 'repeat_claims', text: 'select * from leasehold.repeat_claims($1)' };
+const repeatClaims = sqlFunction('repeat_claims').as<Row>();
 
 interface Row extends Omit<ClaimedJob, 'metadata'> {
   readonly claimKey: string;
@@ -12,11 +13,13 @@ interface Row extends Omit<ClaimedJob, 'metadata'> {
   readonly metadata: string | null;
 }
 
-/** For each claim key, the leases that an earlier claim with that key still holds. */
-export function repeatBatches({ db }: Core): Coalescer<string, ClaimedJob[]> {
-  return new Coalescer(async (keys) => {
+/** Gives the leases that an earlier claim with this key still holds. */
+export type RepeatClaim = (claimKey: string) => Promise<ClaimedJob[]>;
+
+export function createRepeatClaim({ db }: Core): RepeatClaim {
+  const batches = new Coalescer<string, ClaimedJob[]>(async (keys) => {
     const held = new Map<string, ClaimedJob[]>(keys.map((key) => [key, []]));
-    for (const { claimKey, ...row } of await db.query<Row>(REPEAT, [keys])) {
+    for (const { claimKey, ...row } of await repeatClaims(db, { keys })) {
       held.get(claimKey)?.push({
         ...row,
         payload: rawOrNull(row.payload),
@@ -26,4 +29,5 @@ export function repeatBatches({ db }: Core): Coalescer<string, ClaimedJob[]> {
     }
     return keys.map((key) => held.get(key) ?? []);
   });
+  return (claimKey) => batches.submit(claimKey);
 }

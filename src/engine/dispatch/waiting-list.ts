@@ -6,7 +6,7 @@ export interface Waiter {
 
 /** The claims that wait for one queue, longest first. */
 export class WaitingList {
-  /** With the version of the queue's view in which each found nothing. */
+  /** With the version of the queue's cache in which each found nothing. */
   readonly #waiters = new Map<Waiter, number>();
 
   get size(): number {

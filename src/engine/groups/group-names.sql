@@ -1,5 +1,23 @@
+-- Until when nothing of the group is handed out. The index `groups_blocked` is on this expression.
+create function leasehold.group_closed_until(g leasehold.groups) returns timestamptz
+language sql immutable as $$
+  select case when g.paused or g.suspended then 'infinity' else greatest(g.blocked_until, g.held_until) end
+$$;
+
+-- Up to `most` of the queue's paused, suspended, held or backing-off groups, in no useful order.
+create function leasehold.blocked_groups(of_queue text, moment timestamptz, most int) returns setof text
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+as $$
+begin
+  return query
+  select g.name from leasehold.groups g
+  where g.queue = of_queue and leasehold.group_closed_until(g) > moment
+  order by leasehold.group_closed_until(g) limit most;
+end $$;
+
 -- The groups that have a job running. The set is as small as the workers' capacity, so it is read whole.
-create or replace function leasehold.running_by_group(of_queue text) returns table (name text, jobs bigint)
+create function leasehold.running_by_group(of_queue text) returns table (name text, jobs bigint)
 language sql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
 as $$
@@ -10,7 +28,7 @@ $$;
 
 -- The next groups by name that have settings, a backoff, or jobs that are unfinished or failed. Each step
 -- is one probe of each index, however many jobs the group has.
-create or replace function leasehold.group_names(of_queue text, after text, most int) returns text[]
+create function leasehold.group_names(of_queue text, after text, most int) returns text[]
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$
@@ -45,7 +63,7 @@ end $$;
 
 -- A page of blocked groups by name. A small set is read from its index and sorted; a large one is
 -- common enough to be found in a window of all groups, whose end is then where the next page resumes.
-create or replace function leasehold.blocked_group_page(
+create function leasehold.blocked_group_page(
   of_queue text, after text, most int, window_size int, out names text[], out resume_after text
 )
 language plpgsql stable

@@ -1,7 +1,10 @@
--- The named groups with their rows (null when they have none) and counts. There are no counters by group,
+-- The named groups with their settings, backoff and counts. There are no counters by group,
 -- which would cost every job a write: jobs are counted in the indexes, each state up to `most_jobs`.
-create or replace function leasehold.group_summaries(of_queue text, names text[], most_jobs int)
-returns table (name text, settings leasehold.groups, blocked_until timestamptz, counts json)
+create function leasehold.group_summaries(of_queue text, names text[], most_jobs int)
+returns table (
+  name text, failures integer, suspended boolean, probing boolean, version text, weight integer, concurrency integer,
+  rate_limit jsonb, backoff jsonb, paused boolean, blocked_until timestamptz, counts json
+)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$
@@ -11,7 +14,9 @@ declare
   );
 begin
   return query
-  select wanted.name, own.settings, greatest((own.settings).blocked_until, (own.settings).held_until),
+  select wanted.name, coalesce(own.failures, 0), coalesce(own.suspended, false), coalesce(own.probing, false),
+    own.version, coalesce(own.weight, {{DEFAULTS.groupWeight}}), own.concurrency, own.rate_limit, own.backoff,
+    coalesce(own.paused, false), greatest(own.blocked_until, own.held_until),
     json_build_object(
       'scheduled', not_ready.jobs[1],
       'waiting', not_ready.jobs[2],
@@ -35,7 +40,7 @@ begin
     )
   from unnest(names) with ordinality wanted (name, place)
   left join lateral (
-    select g as settings from leasehold.groups g where g.queue = of_queue and g.name = wanted.name limit 1
+    select * from leasehold.groups g where g.queue = of_queue and g.name = wanted.name limit 1
   ) own on true
   cross join lateral (
     select array(

@@ -2,9 +2,8 @@ import { and, eq, sql } from 'drizzle-orm';
 import type { Group, GroupPatch } from '../../contract/index.ts';
 import { groups, queues } from '../../db/tables/index.ts';
 import type { Engine } from '../engine.ts';
-import { changeSettings } from '../queues/change-settings.ts';
 import { requireQueue } from '../queues/get.ts';
-import { checkBackoff, checkOrder, columnsOf } from '../queues/settings-rules.ts';
+import { changeSettings, checkBackoff, checkOrder, columnsOf } from '../queues/settings.ts';
 import { getGroup } from './get.ts';
 
 const changedAt = sql`leasehold.now()`;

@@ -1,8 +1,8 @@
 -- Indexes of at least `least_bytes` that are over four times as large as their entries need, the most
 -- wasteful first. Size and entries are those of the last vacuum or analyze, and every row written since counts
 -- as an entry too, so that an index which is filling up again is not taken for a bloated one.
-create or replace function leasehold.bloated_indexes(least_bytes bigint)
-returns table (name text, bytes float8, "neededBytes" float8)
+create function leasehold.bloated_indexes(least_bytes bigint)
+returns table (name text, bytes float8, needed_bytes float8)
 language sql stable as $$
   with large as materialized (
     select x.indexrelid, x.indrelid, i.relname, i.reltuples,
@@ -28,7 +28,7 @@ $$;
 -- Chooses the next piece of index upkeep and takes it for the caller, who runs the returned statement
 -- outside any transaction. Null when there is none, or when some is under way. A row in `rebuilds` stands
 -- in for a session's lock, which a pooler would not keep.
-create or replace function leasehold.take_index_work(least_bytes bigint) returns text
+create function leasehold.take_index_work(least_bytes bigint) returns text
 language plpgsql as $$
 declare
   moment timestamptz := leasehold.now();

@@ -1,4 +1,5 @@
 import type { Database, Queryable } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import { oldestSnapshot } from './storage.ts';
 
 /** A smaller index costs too little to be worth a rebuild, however empty it is. */
@@ -7,8 +8,8 @@ const LEAST_BYTES = 32 * 2 ** 20;
 /** A rebuild waits for every older snapshot, and keeps vacuum off its table while it does. */
 const TOLERATED_SNAPSHOT = { seconds: 10, transactions: 100_000 };
 
-const BLOATED = { label: 'bloated_indexes', text: 'select * from leasehold.bloated_indexes($1)' };
-const TAKE = { label: 'take_index_work', text: 'select leasehold.take_index_work($1) as statement' };
+const findBloated = sqlFunction('bloated_indexes').as<BloatedIndex>();
+const takeIndexWork = sqlFunction('take_index_work');
 
 export interface BloatedIndex {
   readonly name: string;
@@ -17,15 +18,14 @@ export interface BloatedIndex {
 }
 
 export function bloatedIndexes(db: Queryable, leastBytes = LEAST_BYTES): Promise<BloatedIndex[]> {
-  return db.query<BloatedIndex>(BLOATED, [leastBytes]);
+  return findBloated(db, { leastBytes });
 }
 
 /** Rebuilds one bloated index, or drops what an interrupted rebuild left. Returns what it ran, if anything. */
 export async function tendIndexes(db: Database, leastBytes = LEAST_BYTES): Promise<string | null> {
   const { seconds, transactions } = await oldestSnapshot(db);
   if (seconds > TOLERATED_SNAPSHOT.seconds || transactions > TOLERATED_SNAPSHOT.transactions) return null;
-  const [work] = await db.query<{ statement: string | null }>(TAKE, [leastBytes]);
-  if (!work?.statement) return null;
-  await db.runAlone({ label: 'rebuild_index', text: work.statement });
-  return work.statement;
+  const text = await takeIndexWork(db, { leastBytes });
+  if (text !== null) await db.runAlone({ label: 'rebuild_index', text });
+  return text;
 }

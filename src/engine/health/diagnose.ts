@@ -1,6 +1,8 @@
 import type { DiagnosticCheck, Diagnostics } from '../../contract/index.ts';
 import { DatabaseError } from '../../db/database.ts';
-import { readMigrations } from '../../db/migrations.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import { readMigrations } from '../../db/migrations/files.ts';
+import { type AppliedStep, compare, readHistory } from '../../db/migrations/history.ts';
 import type { Engine } from '../engine.ts';
 import { collectionBacklog } from '../retention/collector.ts';
 import { bloatedIndexes } from './bloat.ts';
@@ -16,19 +18,12 @@ import {
 } from './findings.ts';
 import { oldestSnapshot, tableFigures } from './storage.ts';
 
-const SERVER = {
-  label: 'diagnose',
-  text: `select split_part(current_setting('server_version'), ' ', 1) as version,
-    current_setting('fsync')::boolean and current_setting('synchronous_commit') <> 'off' as durable,
-    current_setting('autovacuum')::boolean and current_setting('track_counts')::boolean as autovacuum,
-    array(select tag from leasehold.migrations order by tag) as migrations`,
-};
+const serverSettings = sqlFunction('server_settings', 'diagnose').as<Server>();
 
 interface Server {
   version: string;
   durable: boolean;
   autovacuum: boolean;
-  migrations: string[];
 }
 
 /** An unreachable database is a finding here, and not a failure. */
@@ -45,12 +40,12 @@ export async function diagnose(engine: Engine): Promise<Diagnostics> {
 }
 
 async function checkAll({ db, changes }: Engine): Promise<DiagnosticCheck[]> {
-  const [server] = (await db.query<Server>(SERVER)) as [Server];
+  const server = await serverSettings(db, {});
   const embedded = db.kind === 'embedded';
   const findings: Record<string, Finding> = {
     connection: ok(`Connected to ${embedded ? 'the embedded ' : ''}PostgreSQL ${server.version}.`),
     durability: judgeDurability(server, embedded),
-    migrations: judgeMigrations(server.migrations),
+    migrations: judgeMigrations(await readHistory(db)),
     listen: judgeListening(changes.listening),
     snapshots: judgeSnapshot(await oldestSnapshot(db)),
     vacuum: judgeVacuum(embedded || server.autovacuum, await tableFigures(db)),
@@ -68,18 +63,25 @@ function judgeDurability({ durable }: Server, embedded: boolean): Finding {
   return warning(`fsync or synchronous_commit is off: ${loss}.`, 'In production, turn both on.');
 }
 
-function judgeMigrations(applied: readonly string[]): Finding {
-  const known = readMigrations().map(({ tag }) => tag);
-  const unknown = applied.find((tag) => !known.includes(tag));
-  const missing = known.find((tag) => !applied.includes(tag));
-  if (missing) return error(`The migration ${missing} has not been applied.`, 'Run `leasehold migrate`.');
-  if (unknown) {
-    return warning(
-      `The database has ${unknown}, which is newer than this instance.`,
-      'Upgrade this instance: it would not start again.',
+function judgeMigrations(history: readonly AppliedStep[]): Finding {
+  const migrations = readMigrations();
+  const { missing, unknown } = compare(migrations, history);
+  if (missing[0]) {
+    return error(
+      `The migration ${missing[0].migration.tag} has not been applied.`,
+      'Run `leasehold migrate`.',
     );
   }
-  return ok(`All ${applied.length} migrations are applied.`);
+  const newer = unknown.find(({ breaking }) => breaking) ?? unknown[0];
+  if (newer) {
+    return warning(
+      `The database has ${newer.tag}, which is newer than this instance.`,
+      newer.breaking
+        ? 'Upgrade this instance: it would not start again.'
+        : "Upgrade this instance before you use the newer release's features.",
+    );
+  }
+  return ok(`All ${migrations.length} migrations are applied.`);
 }
 
 function judgeListening(listening: boolean): Finding {

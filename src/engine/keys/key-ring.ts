@@ -1,9 +1,10 @@
 import { hash as digest } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
+import { sql } from 'drizzle-orm';
 import type { Queryable } from '../../db/database.ts';
 import { apiKeys } from '../../db/tables/keys.ts';
 import { ADMIN, type Grant, grantFor } from './grant.ts';
-import { couldBeSecret, hashSecret } from './secret.ts';
+import { couldBeSecret, hashSecret } from './store.ts';
 
 const POLL_MS = 1000;
 /** An instance that cannot read the keys stops trusting its copy, so a revoked key never outlives this. */
@@ -12,11 +13,7 @@ const TRUST_MS = 5000;
 const READ_GAP_MS = 100;
 
 /** Rows never change and ids are never reused, so any change shows here. */
-const FINGERPRINT = {
-  label: 'keys_fingerprint',
-  text: `select encode(sha256(coalesce(string_agg(id::text, ',' order by id), '')::bytea), 'hex') as fingerprint
-         from leasehold.api_keys`,
-};
+const FINGERPRINT = sql<string>`encode(sha256(coalesce(string_agg(id::text, ',' order by id), '')::bytea), 'hex')`;
 
 /** Every key, in memory, so that a request costs no query. Looking up a hash reveals nothing by its timing. */
 export class KeyRing {
@@ -79,7 +76,9 @@ export class KeyRing {
     const started = performance.now();
     this.#lastRead = started;
 
-    const [row] = await this.#db.query<{ fingerprint: string }>(FINGERPRINT);
+    const [row] = await this.#db.orm('keys_fingerprint', (orm) =>
+      orm.select({ fingerprint: FINGERPRINT }).from(apiKeys),
+    );
     if (row && row.fingerprint !== this.#fingerprint) {
       const keys = await this.#db.orm('load_keys', (orm) => orm.select().from(apiKeys).orderBy(apiKeys.id));
       const grants = new Map(keys.map((key) => [key.hash, this.#grants.get(key.hash) ?? grantFor(key)]));

@@ -1,3 +1,4 @@
+import { hash, randomBytes } from 'node:crypto';
 import { eq, gt, sql } from 'drizzle-orm';
 import {
   type ApiKey,
@@ -12,7 +13,13 @@ import type { Queryable } from '../../db/database.ts';
 import { apiKeys } from '../../db/tables/keys.ts';
 import { isJobId } from '../ids.ts';
 import { idOfCursor } from '../paging.ts';
-import { hashSecret, newSecret } from './secret.ts';
+
+/** The prefix lets people and secret scanners tell what it is. */
+export const newSecret = (): string => `lh_${randomBytes(32).toString('base64url')}`;
+
+export const couldBeSecret = (token: string): boolean => /^lh_[\w-]{43}$/.test(token);
+
+export const hashSecret = (secret: string): string => hash('sha256', secret);
 
 const { id, name, scopes, queues, createdAt } = apiKeys;
 const SHOWN = { id, name, scopes, queues, createdAt };

@@ -1,9 +1,9 @@
 import type { JobState } from '../../contract/index.ts';
 import { rawText } from '../../contract/raw-json.ts';
+import type { ArrayLiteral } from '../../db/functions/call-types.ts';
 import type { Caller } from '../access.ts';
 import { Coalescer, sizeOf } from '../coalescer.ts';
-import type { Core } from '../engine.ts';
-import type { AttemptEnding } from '../events.ts';
+import type { AttemptEnding, Core } from '../core.ts';
 import { compareIds, isJobId } from '../ids.ts';
 
 const TOKEN = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -18,10 +18,10 @@ export interface LeaseRequest<Item> {
   readonly reach: string | null;
 }
 
-/** One statement's items, sorted by id with no id twice, and its first arguments: ids, tokens and reaches. */
-export interface Wave<Item> {
+/** One statement's items, sorted by id with no id twice, and the arguments that every lease call has. */
+export interface LeaseStatement<Item> {
   readonly items: readonly Item[];
-  readonly leases: [ids: string, tokens: string, reaches: (string | null)[] | null];
+  readonly leases: { ids: ArrayLiteral; tokens: ArrayLiteral; reaches: (string | null)[] | null };
 }
 
 /** Each request's rows are in the order of its items, with a gap for an item that was refused. */
@@ -35,7 +35,7 @@ interface Call<Item, Row> {
 }
 
 export function leaseBatches<Item extends Lease, Row extends { id: string }>(
-  send: (wave: Wave<Item>) => Promise<Row[]>,
+  send: (statement: LeaseStatement<Item>) => Promise<Row[]>,
 ): LeaseBatches<Item, Row> {
   return new Coalescer(async (requests) => {
     let calls: Call<Item, Row>[] = [];
@@ -49,15 +49,16 @@ export function leaseBatches<Item extends Lease, Row extends { id: string }>(
     // In id order, statements lock rows without deadlock, and SQL finds an item by binary search.
     calls.sort((a, b) => compareIds(a.item.id, b.item.id));
 
+    // A statement can change a row only once, so a second call about the same job waits for the next.
     while (calls.length > 0) {
-      const wave = new Map<string, Call<Item, Row>>();
+      const now = new Map<string, Call<Item, Row>>();
       const later: Call<Item, Row>[] = [];
       for (const call of calls) {
-        if (wave.has(call.item.id)) later.push(call);
-        else wave.set(call.item.id, call);
+        if (now.has(call.item.id)) later.push(call);
+        else now.set(call.item.id, call);
       }
-      for (const row of await send(waveOf([...wave.values()]))) {
-        const call = wave.get(row.id) as Call<Item, Row>;
+      for (const row of await send(statementOf([...now.values()]))) {
+        const call = now.get(row.id) as Call<Item, Row>;
         call.answers[call.index] = row;
       }
       calls = later;
@@ -66,12 +67,12 @@ export function leaseBatches<Item extends Lease, Row extends { id: string }>(
   }, 2000);
 }
 
-function waveOf<Item extends Lease>(calls: readonly Call<Item, unknown>[]): Wave<Item> {
+function statementOf<Item extends Lease>(calls: readonly Call<Item, unknown>[]): LeaseStatement<Item> {
   const items = calls.map((call) => call.item);
   const reaches = column(calls, (call) => call.reach);
   // Ids and tokens have been checked, so they need none of the driver's escaping.
-  const array = (field: keyof Lease): string => `{${items.map((item) => item[field]).join()}}`;
-  return { items, leases: [array('id'), array('leaseToken'), reaches] };
+  const array = (field: keyof Lease): ArrayLiteral => `{${items.map((item) => item[field]).join()}}`;
+  return { items, leases: { ids: array('id'), tokens: array('leaseToken'), reaches } };
 }
 
 /** One field of every item, as an array argument. Null when no item has it, which SQL then skips. */
@@ -105,7 +106,7 @@ export interface Ended {
 }
 
 /** What follows the commit of ended attempts. */
-export function announceEnded(core: Core, ending: AttemptEnding, rows: readonly Ended[]): void {
+export function announceEnded(core: Core, ending: AttemptEnding, rows: readonly Omit<Ended, 'id'>[]): void {
   let related = false;
   for (const row of rows) {
     if (row.queue !== null) core.events.emit('ended', row.queue, ending, row.state, row.seconds ?? 0);

@@ -1,5 +1,5 @@
 -- The answer that an accepted `complete` got, for a repeat of it, with the job's present state.
-create or replace function leasehold.earlier_completion(p_id bigint, p_token uuid, p_reach text)
+create function leasehold.earlier_completion(p_id bigint, p_token uuid, p_reach text)
 returns table (state text, children json)
 language sql stable as $$
   select coalesce(o.state, 'waiting'), s.answer
@@ -10,20 +10,24 @@ language sql stable as $$
     and p_token = case when o.ending = 'complete' then o.lease_token else s.lease_token end
 $$;
 
--- Completions without children. `done` has the jobs that finished now, in one value because rows are slow
+-- Completions without children. The arrays have the jobs that finished now, since rows are slow
 -- to read, and `repeats` those that an earlier call had completed. A refused call is in neither.
-create or replace function leasehold.complete_jobs(
-  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[], out done json, out repeats json
+create function leasehold.complete_jobs(
+  p_ids bigint[], p_tokens uuid[], p_reaches text[] default null, p_results text[] default null,
+  out ids bigint[], out queues text[], out seconds float8[], out related boolean, out repeats json
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '1s'
 as $$
 declare
-  finished record := leasehold.finish_jobs(p_ids, 'completed', 'complete', leasehold.now(), p_results, p_tokens, p_reaches);
-begin
-  done := json_build_object(
-    'ids', finished.ids::text[], 'queues', finished.queues, 'seconds', finished.seconds, 'related', finished.related
+  finished record := leasehold.finish_jobs(
+    p_ids, 'completed', 'complete', leasehold.now(), p_results => p_results, p_tokens => p_tokens, p_reaches => p_reaches
   );
+begin
+  ids := finished.ids;
+  queues := finished.queues;
+  seconds := finished.seconds;
+  related := finished.related;
   if cardinality(finished.ids) = cardinality(p_ids) then return; end if;
 
   select json_agg(json_build_object('id', item.id::text, 'state', earlier.state, 'children', earlier.children))

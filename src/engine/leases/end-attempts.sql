@@ -1,6 +1,6 @@
 -- Ends attempts that did not complete: by `fail`, `release`, `expire`, or `return`, which is a release on
 -- behalf of a caller that hung up. A null delay means the job's retry policy. A refused call has no row.
-create or replace function leasehold.end_attempts(
+create function leasehold.end_attempts(
   p_ending text, p_ids bigint[], p_tokens uuid[], p_reaches text[] default null,
   p_delays float8[] default null, p_checkpoints text[] default null, p_retryable boolean[] default null,
   p_messages text[] default null, p_codes text[] default null, p_stacks text[] default null
@@ -75,7 +75,7 @@ begin
     from generate_subscripts(v_jobs, 1) as n group by 1
   loop
     if fate.final is null then
-      perform leasehold.line_up(fate.ids, 'running', v_at, v_ending, p_ending = 'return');
+      perform leasehold.line_up(fate.ids, 'running', v_at, p_ending => v_ending, p_keep_place => p_ending = 'return');
       perform leasehold.announce_room(fate.jobs);
     else
       v_related := (leasehold.finish_jobs(fate.ids, fate.final, v_ending, v_at)).related or v_related;

@@ -1,7 +1,8 @@
 -- A repeat gets the first call's answer, without `seconds`. A refused call has no row.
-create or replace function leasehold.fail_jobs(
-  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_delays float8[], p_checkpoints text[],
-  p_retryable boolean[], p_messages text[], p_codes text[], p_stacks text[]
+create function leasehold.fail_jobs(
+  p_ids bigint[], p_tokens uuid[], p_reaches text[] default null,
+  p_delays float8[] default null, p_checkpoints text[] default null, p_retryable boolean[] default null,
+  p_messages text[] default null, p_codes text[] default null, p_stacks text[] default null
 ) returns table (id bigint, state text, run_at timestamptz, queue text, seconds float8, related boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -11,7 +12,8 @@ declare
 begin
   for id, state, run_at, queue, seconds, related in
     select * from leasehold.end_attempts(
-      'fail', p_ids, p_tokens, p_reaches, p_delays, p_checkpoints, p_retryable, p_messages, p_codes, p_stacks
+      'fail', p_ids, p_tokens, p_reaches => p_reaches, p_delays => p_delays, p_checkpoints => p_checkpoints,
+      p_retryable => p_retryable, p_messages => p_messages, p_codes => p_codes, p_stacks => p_stacks
     )
   loop
     v_ended := v_ended || id;

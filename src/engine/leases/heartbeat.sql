@@ -1,5 +1,6 @@
-create or replace function leasehold.heartbeat_jobs(
-  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_seconds float8[], p_progress text[], p_checkpoints text[]
+create function leasehold.heartbeat_jobs(
+  p_ids bigint[], p_tokens uuid[], p_reaches text[] default null,
+  p_seconds float8[] default null, p_progress text[] default null, p_checkpoints text[] default null
 ) returns table (id bigint, lease_expires_at timestamptz, cancel_requested boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan

@@ -1,7 +1,7 @@
 -- Notes that the service is up. If it was not for a while, the leases that ran out meanwhile get ten more
 -- seconds, since their workers could not reach it. An instance that has just started, or has just failed
 -- to reach the database, takes a shorter silence for an outage.
-create or replace function leasehold.grant_grace(p_at timestamptz, p_suspect boolean)
+create function leasehold.grant_grace(p_at timestamptz, p_suspect boolean)
 returns void language plpgsql volatile as $$
 declare
   v_seen timestamptz := (select seen_at from leasehold.service);
@@ -16,8 +16,9 @@ begin
 end $$;
 
 -- Takes back jobs whose leases ran out since `p_from`. `upto` is how far it has looked.
-create or replace function leasehold.reclaim_jobs(
-  p_from timestamptz, p_limit integer, p_suspect boolean, out upto timestamptz, out ended json
+create function leasehold.reclaim_jobs(
+  p_from timestamptz, p_limit integer, p_suspect boolean, out upto timestamptz,
+  out queues text[], out states text[], out ran_seconds float8[], out related boolean
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set enable_sort = off
@@ -48,7 +49,9 @@ begin
 
   upto := case when lapsed.jobs = p_limit then lapsed.latest else v_at end;
   if lapsed.jobs = 0 then return; end if;
-  select json_agg(e) into ended from leasehold.end_attempts(
+  select array_agg(e.queue), array_agg(e.state), array_agg(e.seconds), bool_or(e.related)
+  into queues, states, ran_seconds, related
+  from leasehold.end_attempts(
     'expire', lapsed.ids, lapsed.tokens, p_delays => lapsed.delays, p_messages => lapsed.messages, p_codes => lapsed.codes
   ) e;
 end $$;

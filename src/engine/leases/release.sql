@@ -1,6 +1,7 @@
 -- A repeat gets the job's present state, without `seconds`. A refused call has no row.
-create or replace function leasehold.release_jobs(
-  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_delays float8[], p_checkpoints text[], p_holds text[]
+create function leasehold.release_jobs(
+  p_ids bigint[], p_tokens uuid[], p_delays float8[],
+  p_reaches text[] default null, p_checkpoints text[] default null, p_holds text[] default null
 ) returns table (id bigint, state text, run_at timestamptz, queue text, seconds float8, related boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -10,7 +11,9 @@ declare
   v_at timestamptz;
 begin
   for id, state, run_at, queue, seconds, related in
-    select * from leasehold.end_attempts('release', p_ids, p_tokens, p_reaches, p_delays, p_checkpoints)
+    select * from leasehold.end_attempts(
+      'release', p_ids, p_tokens, p_reaches => p_reaches, p_delays => p_delays, p_checkpoints => p_checkpoints
+    )
   loop
     v_ended := v_ended || id;
     return next;

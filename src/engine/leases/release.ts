@@ -1,40 +1,39 @@
 import type { ReleaseItem, ReleaseResult } from '../../contract/index.ts';
 import { rawText } from '../../contract/raw-json.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
-import type { Core, Engine } from '../engine.ts';
+import type { Core } from '../core.ts';
 import { compareIds } from '../ids.ts';
-import { persist } from '../refusals.ts';
-import { announceEnded, column, type Lease, type LeaseBatches, leaseBatches, submit } from './batches.ts';
+import { retryOnContention } from '../refusals.ts';
+import { announceEnded, column, type Lease, leaseBatches, submit } from './batches.ts';
 import { acceptHandedBack, type HandedBack, resultsOf } from './results.ts';
 
-const RELEASE = { label: 'release', text: 'select * from leasehold.release_jobs($1, $2, $3, $4, $5, $6)' };
-const RETURN = { label: 'return', text: "select * from leasehold.end_attempts('return', $1, $2)" };
+const releaseJobs = sqlFunction('release_jobs', 'release').as<HandedBack>();
+const endAttempts = sqlFunction('end_attempts', 'return').as<HandedBack>();
 
-export async function release(
-  engine: Engine,
-  caller: Caller,
-  items: readonly ReleaseItem[],
-): Promise<ReleaseResult[]> {
-  const rows = await submit(engine.batches.release, caller, items, (item) => item.checkpoint);
-  return resultsOf(engine.db, caller, items, rows, acceptHandedBack);
-}
+export type Release = (caller: Caller, items: readonly ReleaseItem[]) => Promise<ReleaseResult[]>;
 
-export function releaseBatches(core: Core): LeaseBatches<ReleaseItem, HandedBack> {
-  return leaseBatches(async ({ items, leases }) => {
-    const rows = await core.db.query<HandedBack>(RELEASE, [
+export function createRelease(core: Core): Release {
+  const batches = leaseBatches<ReleaseItem, HandedBack>(async ({ items, leases }) => {
+    const rows = await releaseJobs(core.db, {
       ...leases,
-      items.map((item) => item.delaySeconds ?? 0),
-      column(items, (item) => rawText(item.checkpoint)),
-      column(items, (item) => item.hold),
-    ]);
+      delays: items.map((item) => item.delaySeconds ?? 0),
+      checkpoints: column(items, (item) => rawText(item.checkpoint)),
+      holds: column(items, (item) => item.hold),
+    });
     announceEnded(core, 'release', rows);
     return rows;
   });
+  return async (caller, items) => {
+    const rows = await submit(batches, caller, items, (item) => item.checkpoint);
+    return resultsOf(core.db, caller, items, rows, acceptHandedBack);
+  };
 }
 
 /** Puts jobs back where they were, for a caller that hung up before it could have them. */
 export async function returnJobs(core: Core, jobs: readonly Lease[]): Promise<void> {
   const sorted = jobs.toSorted((a, b) => compareIds(a.id, b.id));
-  const leases = [sorted.map((job) => job.id), sorted.map((job) => job.leaseToken)];
-  announceEnded(core, 'release', await persist(() => core.db.query<HandedBack>(RETURN, leases)));
+  const leases = { ids: sorted.map((job) => job.id), tokens: sorted.map((job) => job.leaseToken) };
+  const rows = await retryOnContention(() => endAttempts(core.db, { ending: 'return', ...leases }));
+  announceEnded(core, 'release', rows);
 }

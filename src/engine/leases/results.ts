@@ -1,15 +1,10 @@
-import type { FailResult } from '../../contract/index.ts';
+import type { EnqueuedJob, FailResult } from '../../contract/index.ts';
 import type { ProblemCode } from '../../contract/problem.ts';
 import type { Queryable } from '../../db/database.ts';
 import type { Caller } from '../access.ts';
-import { isJobId } from '../ids.ts';
+import { queuesOfJobs } from '../lookup/known.ts';
 import { unknownJob } from '../refusals.ts';
 import type { Ended, Lease } from './batches.ts';
-
-const KNOWN = {
-  label: 'known_jobs',
-  text: 'select id from leasehold.jobs where id = any($1::bigint[]) and ($2::text is null or queue ~ $2)',
-};
 
 export interface Refusal {
   readonly id: string;
@@ -28,10 +23,8 @@ export async function resultsOf<Row, Accepted>(
 ): Promise<(Accepted | Refusal)[]> {
   if (!rows.includes(undefined)) return (rows as Row[]).map(accept);
 
-  const refused = items
-    .filter(({ id }, index) => rows[index] === undefined && isJobId(id))
-    .map(({ id }) => id);
-  const known = new Set((await db.query<{ id: string }>(KNOWN, [refused, caller.reach])).map(({ id }) => id));
+  const refused = items.filter((_, index) => rows[index] === undefined).map(({ id }) => id);
+  const known = await queuesOfJobs(db, caller, refused, 'known_jobs');
   return items.map(({ id }, index) => {
     const row = rows[index];
     if (row !== undefined) return accept(row);
@@ -41,11 +34,15 @@ export async function resultsOf<Row, Accepted>(
   });
 }
 
-/** A row for a failed or released attempt. */
-export interface HandedBack extends Ended {
-  readonly run_at: string | null;
+export interface Completed extends Ended {
+  readonly children: EnqueuedJob[] | null;
 }
 
-export function acceptHandedBack({ id, state, run_at }: HandedBack): FailResult {
-  return { id, ok: true, state, runAt: run_at };
+/** A row for a failed or released attempt. */
+export interface HandedBack extends Ended {
+  readonly runAt: string | null;
+}
+
+export function acceptHandedBack({ id, state, runAt }: HandedBack): FailResult {
+  return { id, ok: true, state, runAt };
 }

@@ -1,5 +1,5 @@
 -- Counts failed attempts against their groups, and blocks or suspends those that have had too many.
-create or replace function leasehold.record_failures(p_jobs leasehold.live_jobs[], p_at timestamptz)
+create function leasehold.record_failures(p_jobs leasehold.live_jobs[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   failed record;
@@ -40,7 +40,7 @@ begin
 end $$;
 
 -- A success ends a group's run of failures and its probing. A wait that is already set runs its course.
-create or replace function leasehold.record_successes(p_jobs leasehold.live_jobs[], p_at timestamptz)
+create function leasehold.record_successes(p_jobs leasehold.live_jobs[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   mended record;
@@ -69,7 +69,7 @@ begin
 end $$;
 
 -- A new `groupVersion` ends a wait or a suspension and keeps the count, so the next job goes as a probe.
-create or replace function leasehold.record_versions(p_specs json, p_at timestamptz)
+create function leasehold.record_versions(p_specs json, p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   changed record;

@@ -1,5 +1,5 @@
 -- How many starts a rate limit still allows, and when it next allows more. No row without a limit.
-create or replace function leasehold.rate_gate(p_queue text, p_group text, rate jsonb, p_at timestamptz)
+create function leasehold.rate_gate(p_queue text, p_group text, rate jsonb, p_at timestamptz)
 returns table (room integer, until timestamptz)
 language sql stable as $$
   select
@@ -19,9 +19,18 @@ language sql stable as $$
   ) latest on true
 $$;
 
+-- The slot of the queue's longest-running job, given one that no running job is below.
+create function leasehold.lowest_slot(p_queue text, p_slot_floor bigint) returns bigint
+language plpgsql stable as $$
+begin
+  return (
+    select slot from leasehold.live_jobs where slot > 0 and queue = p_queue and slot >= p_slot_floor order by slot limit 1
+  );
+end $$;
+
 -- How many of a queue's jobs may start now (null for any number) and, if none, why and until when.
 -- Running jobs are counted, never tallied. No live slot is below `p_slot_floor`, which spares the dead ones.
-create or replace function leasehold.queue_gate(q leasehold.queues, p_at timestamptz, p_slot_floor bigint default 0)
+create function leasehold.queue_gate(q leasehold.queues, p_at timestamptz, p_slot_floor bigint default 0)
 returns table (room integer, reason text, until timestamptz)
 language sql stable as $$
   select
@@ -48,7 +57,7 @@ language sql stable as $$
 $$;
 
 -- The same for one group. In an ordered queue, `head` is the only position that may start.
-create or replace function leasehold.group_gate(
+create function leasehold.group_gate(
   q leasehold.queues, p_group text, p_at timestamptz, p_slot_floor bigint default 0
 ) returns table (room integer, reason text, until timestamptz, head bigint)
 language sql stable as $$
@@ -99,7 +108,7 @@ language sql stable as $$
 $$;
 
 -- The gates of a claim's lanes, as arrays in their order. All null when nothing can hold a group back.
-create or replace function leasehold.lane_gates(
+create function leasehold.lane_gates(
   q leasehold.queues, p_groups text[], p_at timestamptz, p_slot_floor bigint,
   out rooms integer[], out untils float8[], out heads bigint[]
 ) language plpgsql stable as $$

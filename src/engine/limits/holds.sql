@@ -1,5 +1,5 @@
 -- Makes the rest of a group or a queue wait. A hold is only ever extended.
-create or replace function leasehold.hold(p_queue text, p_group text, p_until timestamptz, p_at timestamptz)
+create function leasehold.hold(p_queue text, p_group text, p_until timestamptz, p_at timestamptz)
 returns void language plpgsql volatile as $$
 begin
   if p_group is null then
@@ -13,7 +13,7 @@ begin
 end $$;
 
 -- Tells dispatchers that these jobs have left their slots, or their groups' lines.
-create or replace function leasehold.announce_room(p_jobs leasehold.live_jobs[])
+create function leasehold.announce_room(p_jobs leasehold.live_jobs[])
 returns void language plpgsql volatile as $$
 begin
   insert into leasehold.news (queue, kind, items)

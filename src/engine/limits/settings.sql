@@ -1,5 +1,5 @@
 -- A queue's settings. One without a row has the defaults.
-create or replace function leasehold.queue_settings(p_queue text) returns leasehold.queues
+create function leasehold.queue_settings(p_queue text) returns leasehold.queues
 language plpgsql stable set enable_seqscan = off as $$
 declare
   q leasehold.queues;
@@ -15,12 +15,12 @@ begin
 end $$;
 
 -- Waits for the queue's claims in flight and keeps new ones out, so that a change binds from its commit on.
-create or replace function leasehold.lock_settings(p_queue text) returns void
+create function leasehold.lock_settings(p_queue text) returns void
 language sql volatile as $$ select pg_advisory_xact_lock(1279787009, hashtext(p_queue)) $$;
 
 -- What a claim does first. Only the claims of a queue with limits wait for each other. Counting must come
 -- in a later statement, whose snapshot then holds everything that the lock's last holder started.
-create or replace function leasehold.lock_for_claim(p_queue text) returns leasehold.queues
+create function leasehold.lock_for_claim(p_queue text) returns leasehold.queues
 language plpgsql volatile as $$
 declare
   q leasehold.queues;
@@ -35,7 +35,7 @@ begin
   return q;
 end $$;
 
-create or replace function leasehold.has_group_limits(p_queue text) returns boolean
+create function leasehold.has_group_limits(p_queue text) returns boolean
 language plpgsql stable as $$
 begin
   return exists (
@@ -46,7 +46,7 @@ end $$;
 
 -- Call it under `lock_settings`, after changing the queue's row or one group's. It gives slots to jobs that
 -- were running before a limit was set, and forms or dissolves the lines of an ordered queue.
-create or replace function leasehold.settings_changed(p_queue text, p_group text) returns void
+create function leasehold.settings_changed(p_queue text, p_group text default null) returns void
 language plpgsql volatile set enable_seqscan = off set jit = off as $$
 declare
   q leasehold.queues;

@@ -1,5 +1,5 @@
 -- Removes what is recorded about a queue that has no jobs. Returns false, and does nothing, if it has some.
-create or replace function leasehold.forget_queue(of_queue text) returns boolean
+create function leasehold.forget_queue(of_queue text) returns boolean
 language plpgsql as $$
 begin
   perform pg_advisory_xact_lock(leasehold.counts_lock());

@@ -1,28 +1,20 @@
+import { and, eq, inArray } from 'drizzle-orm';
 import { type DeletedQueue, JOB_STATES, type JobState, Problem } from '../../contract/index.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import { groups, liveJobs } from '../../db/tables/index.ts';
 import { UNRESTRICTED } from '../access.ts';
+import { matchJobs, purgeJobs } from '../actions/bulk.ts';
+import { cancelJobs } from '../actions/cancel.ts';
 import { isFinished, totalOf, unfinishedIn } from '../counts/counts.ts';
 import type { Engine } from '../engine.ts';
-import { cancelJobs } from '../jobs/cancel.ts';
-import { release } from '../leases/release.ts';
-import { matchJobs, purgeJobs } from './bulk.ts';
+import type { Lease } from '../leases/batches.ts';
 import { getQueue, readQueues } from './get.ts';
 
 /** Under the patience of common proxies. A larger queue takes several calls. */
 const BUDGET_MS = 20_000;
 const GROUPS_PER_BATCH = 5000;
 
-const LEASES = {
-  label: 'leases_to_end',
-  text: `select id, lease_token as "leaseToken" from leasehold.live_jobs
-    where id = any($1) and state = 'running' and cancel_requested`,
-};
-const DELETE_GROUPS = {
-  label: 'delete_groups',
-  text: `delete from leasehold.groups where queue = $1 and name in (
-      select name from leasehold.groups where queue = $1 order by name offset ${GROUPS_PER_BATCH} limit ${GROUPS_PER_BATCH}
-    ) returning true`,
-};
-const FORGET = { label: 'forget_queue', text: 'select leasehold.forget_queue($1) as forgotten' };
+const forgetQueue = sqlFunction('forget_queue').as<boolean>();
 
 /** Deletes the jobs in batches, and the settings last, so that a paused queue stays paused while it goes. */
 export async function deleteQueue(engine: Engine, name: string, force: boolean): Promise<DeletedQueue> {
@@ -73,14 +65,40 @@ async function deleteJobsIn(
 /** A running job is handed back on its worker's behalf, which ends it as cancelled. */
 async function stop(engine: Engine, ids: string[]): Promise<void> {
   await cancelJobs(engine, ids);
-  const leases = await engine.db.query<{ id: string; leaseToken: string }>(LEASES, [ids]);
-  if (leases.length > 0) await release(engine, UNRESTRICTED, leases);
+  const leases = await engine.db.orm('leases_to_end', (orm) =>
+    orm
+      .select({ id: liveJobs.id, leaseToken: liveJobs.leaseToken })
+      .from(liveJobs)
+      .where(
+        and(inArray(liveJobs.id, ids), eq(liveJobs.state, 'running'), eq(liveJobs.cancelRequested, true)),
+      ),
+  );
+  if (leases.length > 0) await engine.release(UNRESTRICTED, leases as Lease[]);
 }
 
 async function forget(engine: Engine, name: string): Promise<boolean> {
-  // All but one batch of its groups, which goes with the settings.
-  while ((await engine.db.query(DELETE_GROUPS, [name])).length > 0);
-  const [row] = await engine.db.query<{ forgotten: boolean }>(FORGET, [name]);
+  while (await deleteSomeGroups(engine, name));
+  const forgotten = await forgetQueue(engine.db, { ofQueue: name });
   engine.changes.announce();
-  return row?.forgotten ?? false;
+  return forgotten;
+}
+
+/** It leaves the first batch, which goes with the settings. False if there were no others. */
+async function deleteSomeGroups({ db }: Engine, queue: string): Promise<boolean> {
+  const { name } = groups;
+  const ofQueue = eq(groups.queue, queue);
+  const deleted = await db.orm('delete_groups', (orm) => {
+    const batch = orm
+      .select({ name })
+      .from(groups)
+      .where(ofQueue)
+      .orderBy(name)
+      .offset(GROUPS_PER_BATCH)
+      .limit(GROUPS_PER_BATCH);
+    return orm
+      .delete(groups)
+      .where(and(ofQueue, inArray(name, batch)))
+      .returning({ name });
+  });
+  return deleted.length > 0;
 }

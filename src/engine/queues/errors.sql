@@ -1,6 +1,6 @@
 -- The newest `most_jobs` failed jobs of a queue, counted by type and error code, the most frequent first.
-create or replace function leasehold.error_counts(of_queue text, most_jobs int, skip int, most int)
-returns table (type text, code text, count float8, message text, "lastAt" timestamptz, groups json)
+create function leasehold.error_counts(of_queue text, most_jobs int, skip int, most int)
+returns table (type text, code text, count float8, message text, last_at timestamptz, groups json)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off set work_mem = '32MB'
 set plan_cache_mode = force_custom_plan

@@ -4,7 +4,7 @@
 -- Dead index entries pile up before a lane's head while vacuum is held back. So lanes are found by their
 -- tails, and each head is looked for from the `floors` that the last call gave. A floor trails its head by
 -- 10,000 places, for jobs that commit late.
-create or replace function leasehold.oldest_ready(of_queue text, inout floors jsonb, out ready_at timestamptz)
+create function leasehold.oldest_ready(of_queue text, inout floors jsonb, out ready_at timestamptz)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$

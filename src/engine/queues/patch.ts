@@ -1,9 +1,8 @@
 import type { Queue, QueuePatch } from '../../contract/index.ts';
 import { queues } from '../../db/tables/index.ts';
 import type { Engine } from '../engine.ts';
-import { changeSettings } from './change-settings.ts';
 import { getQueue } from './get.ts';
-import { checkBackoff, checkOrder, checkWaits, columnsOf } from './settings-rules.ts';
+import { changeSettings, checkBackoff, checkOrder, checkWaits, columnsOf } from './settings.ts';
 
 /** Creates the queue if need be. */
 export async function patchQueue(engine: Engine, name: string, patch: QueuePatch): Promise<Queue> {

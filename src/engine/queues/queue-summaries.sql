@@ -1,8 +1,10 @@
--- Queues in order of name, with their settings (null when there are none) and figures. A queue exists
--- when it has settings or has had jobs.
-create or replace function leasehold.queue_summaries(only_queue text, reach text, after text, most int, known_floors jsonb)
-returns table (
-  name text, settings leasehold.queues, counts json, oldest_ready_seconds float8, floors jsonb, blocked_groups int
+-- Queues in order of name, with their settings and figures. A queue exists when it has settings or has had jobs.
+create function leasehold.queue_summaries(
+  after text, known_floors jsonb, only_queue text default null, reach text default null, most int default null
+) returns table (
+  name text, paused boolean, concurrency integer, rate_limit jsonb, group_concurrency integer, group_rate_limit jsonb,
+  group_ordered boolean, group_backoff jsonb, max_pass_over_seconds float8, defaults jsonb, retention json,
+  held_until timestamptz, counts json, oldest_ready_seconds float8, floors jsonb, blocked_groups int
 )
 language plpgsql stable
 set jit = off
@@ -23,13 +25,26 @@ begin
     where coalesce(c.name, q.name) > after and (reach is null or coalesce(c.name, q.name) ~ reach)
     order by 1 limit most
   )
-  select p.name, p.settings, p.counts,
+  select p.name, coalesce(q.paused, false), q.concurrency, q.rate_limit, q.group_concurrency, q.group_rate_limit,
+    coalesce(q.group_ordered, false), q.group_backoff,
+    coalesce(q.max_pass_over_seconds, {{DEFAULTS.maxPassOverSeconds}}), coalesce(q.defaults, '{}'),
+    json_build_object(
+      'completedSeconds', leasehold.retention_seconds(q.retention, 'completed'),
+      'failedSeconds', leasehold.retention_seconds(q.retention, 'failed')
+    ),
+    case when q.held_until > moment then q.held_until end, p.counts,
     case when p.has_ready then extract(epoch from moment - least(oldest.ready_at, moment))::float8 end,
     oldest.floors,
     (select count(*)::int from leasehold.blocked_groups(p.name, moment, 100000))
   from page p
+  cross join lateral (select (p.settings).*) q
   left join lateral (
     select * from leasehold.oldest_ready(p.name, known_floors -> p.name) where p.has_ready offset 0
   ) oldest on true
   order by p.name;
 end $$;
+
+create function leasehold.queue_exists(p_queue text) returns boolean
+language sql stable as $$
+  select exists (select from leasehold.queues where name = p_queue) or exists (select from leasehold.job_counts(p_queue))
+$$;

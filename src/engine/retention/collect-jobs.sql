@@ -1,24 +1,27 @@
-create or replace function leasehold.retention_seconds(retention jsonb, state text) returns float8
+create function leasehold.retention_seconds(retention jsonb, state text) returns float8
 language sql immutable as $$
-  select case when state = 'completed' then coalesce((retention ->> 'completedSeconds')::float8, 86400)
-    else coalesce((retention ->> 'failedSeconds')::float8, 604800) end
+  select case
+    when state = 'completed' then coalesce((retention ->> 'completedSeconds')::float8, {{DEFAULTS.retention.completedSeconds}})
+    else coalesce((retention ->> 'failedSeconds')::float8, {{DEFAULTS.retention.failedSeconds}})
+  end
 $$;
 
 -- What was retained from before this time has passed its retention.
-create or replace function leasehold.retention_cutoff(of_queue text, state text, moment timestamptz) returns timestamptz
+create function leasehold.retention_cutoff(of_queue text, state text, moment timestamptz) returns timestamptz
 language sql stable as $$
   select moment - make_interval(
     secs => leasehold.retention_seconds((select retention from leasehold.queues where name = of_queue), state)
   )
 $$;
 
--- Rows that were locked when the collector passed them lie behind its mark, until it starts over.
-create or replace function leasehold.sweep_is_due(swept_at timestamptz, moment timestamptz) returns boolean
+-- `mark` is the collector's bookmark: the time up to which it has been through a queue's jobs in one state.
+-- Rows that were locked when it passed them lie behind the bookmark, until it starts over.
+create function leasehold.sweep_is_due(swept_at timestamptz, moment timestamptz) returns boolean
 language sql stable as $$ select swept_at not between moment - interval '5 minutes' and moment $$;
 
 -- Each queue's finished jobs by state: by how long the oldest has outstayed its retention, and whether
 -- the collector has anything to do there.
-create or replace function leasehold.collection_backlog()
+create function leasehold.collection_backlog()
 returns table (queue text, state text, lag_seconds float8, due boolean)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
@@ -44,7 +47,7 @@ end $$;
 
 -- Deals with up to `batch` of a queue's jobs in one state that have passed their retention. Returns whether
 -- more may be waiting.
-create or replace function leasehold.collect_jobs(of_queue text, of_state text, batch int) returns boolean
+create function leasehold.collect_jobs(of_queue text, of_state text, batch int) returns boolean
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$
@@ -83,7 +86,7 @@ begin
   ) weighed;
   more := coalesce(more, false);
 
-  -- The mark stays behind the present, since a finish commits a little after the time that it records.
+  -- The bookmark stays behind the present, since a finish commits a little after the time that it records.
   insert into leasehold.collection_marks (queue, state, mark, swept_at)
   values (of_queue, of_state, least(case when more then reached end, cutoff, moment - interval '2 seconds'), m.swept_at)
   on conflict (queue, state) do update set mark = excluded.mark, swept_at = excluded.swept_at;

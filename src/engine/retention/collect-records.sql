@@ -1,6 +1,6 @@
 -- Forgets up to `batch` groups of one queue that have no override and have not changed for `failedSeconds`.
 -- One that is still blocked for a time or has jobs to run is given another term. Returns how many it dealt with.
-create or replace function leasehold.collect_groups(batch int) returns int
+create function leasehold.collect_groups(batch int) returns int
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$
@@ -42,12 +42,12 @@ begin
 end $$;
 
 -- The first part is the predicate of the index `groups_without_overrides`.
-create or replace function leasehold.group_is_idle(g leasehold.groups, cutoff timestamptz) returns boolean
+create function leasehold.group_is_idle(g leasehold.groups, cutoff timestamptz) returns boolean
 language sql immutable as $$
   select not g.paused and num_nonnulls(g.weight, g.concurrency, g.rate_limit, g.backoff) = 0 and g.changed_at < cutoff
 $$;
 
-create or replace function leasehold.idle_groups(of_queue text, moment timestamptz, most int) returns setof text
+create function leasehold.idle_groups(of_queue text, moment timestamptz, most int) returns setof text
 language plpgsql stable as $$
 declare
   cutoff timestamptz := leasehold.retention_cutoff(of_queue, 'failed', moment);
@@ -58,7 +58,7 @@ begin
 end $$;
 
 -- Forgets up to `batch` records of workers that have not claimed for an hour. Returns how many.
-create or replace function leasehold.collect_workers(batch int) returns int
+create function leasehold.collect_workers(batch int) returns int
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
 as $$
@@ -75,7 +75,7 @@ end $$;
 
 -- Drops chart points that no period reaches, and the counts of queues that have been empty for a week, so
 -- that a queue without settings ends as it began. Both tables hold at most a few hundred rows per queue.
-create or replace function leasehold.collect_statistics() returns void
+create function leasehold.collect_statistics() returns void
 language plpgsql as $$
 declare
   moment timestamptz := leasehold.now();

@@ -1,12 +1,13 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Queryable } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import { BatchSize } from './batch-size.ts';
 
-const BACKLOG = {
-  label: 'collection_backlog',
-  text: 'select queue, state, lag_seconds as "lagSeconds", due from leasehold.collection_backlog()',
-};
-const COLLECT = { label: 'collect_jobs', text: 'select leasehold.collect_jobs($1, $2, $3) as more' };
+const readBacklog = sqlFunction('collection_backlog').as<Backlog>();
+const collectJobs = sqlFunction('collect_jobs').as<boolean>();
+const collectGroups = sqlFunction('collect_groups').as<number>();
+const collectWorkers = sqlFunction('collect_workers');
+const collectStatistics = sqlFunction('collect_statistics');
 
 /** How often it looks for other queues that have become due while it is busy. */
 const REVIEW_MS = 1000;
@@ -22,7 +23,7 @@ export interface Backlog {
 }
 
 export function collectionBacklog(db: Queryable): Promise<Backlog[]> {
-  return db.query<Backlog>(BACKLOG);
+  return readBacklog(db, {});
 }
 
 /** Deletes jobs that have passed their retention, a batch at a time, with the queues taking turns. */
@@ -68,17 +69,30 @@ export class Collector {
 
   async #collect({ queue, state }: Backlog): Promise<boolean> {
     const started = performance.now();
-    const [row] = await this.#db
-      .query<{ more: boolean }>(COLLECT, [queue, state, this.#batch.current])
-      .catch((error: unknown) => {
+    const batch = this.#batch.current;
+    const full = await collectJobs(this.#db, { ofQueue: queue, ofState: state, batch }).catch(
+      (error: unknown) => {
         this.#batch.failed();
         throw error;
-      });
+      },
+    );
     const ms = performance.now() - started;
-    const full = row?.more ?? false;
     this.#batch.took(ms, { full });
     // Half of the time is left to the claims, for as long as that is enough to gain on the backlog.
     if (full && !this.#losingGround) await pause(Math.min(ms, LONGEST_REST_MS));
     return full;
   }
+}
+
+/** Claims on a queue with limits wait while its groups are collected, so the batch is small. */
+const GROUPS_PER_BATCH = 200;
+const WORKERS_PER_BATCH = 2000;
+
+/** Forgets idle groups, departed workers and old chart points. Returns whether more is waiting. */
+export async function collectRecords(db: Queryable): Promise<boolean> {
+  const groups = await collectGroups(db, { batch: GROUPS_PER_BATCH });
+  const workers = await collectWorkers(db, { batch: WORKERS_PER_BATCH });
+  if (groups > 0 || workers === WORKERS_PER_BATCH) return true;
+  await collectStatistics(db, {});
+  return false;
 }

@@ -1,10 +1,10 @@
 -- Held by whoever deletes finished jobs, so that a child is never set aside for a parent that is just going.
-create or replace function leasehold.collection_lock() returns bigint
+create function leasehold.collection_lock() returns bigint
 language sql immutable as $$ select hashtextextended('leasehold.collection', 0) $$;
 
 -- Those of the finished jobs that must stay even if all the others go: a job with an unfinished dependant
 -- or child, and a child whose parent stays.
-create or replace function leasehold.needed_jobs(ids bigint[]) returns table (id bigint, by_parent boolean)
+create function leasehold.needed_jobs(ids bigint[]) returns table (id bigint, by_parent boolean)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_custom_plan
 as $$
@@ -31,7 +31,7 @@ end $$;
 -- Deletes those of the finished jobs that nothing needs, with all that hangs on them. The caller holds the
 -- collection lock and their `outcomes` rows, which keeps a retry out. It gives up a wait for a lock before
 -- PostgreSQL looks for deadlocks, so that a user's request is never the victim.
-create or replace function leasehold.delete_jobs(
+create function leasehold.delete_jobs(
   ids bigint[], out deleted bigint[], out kept_by_parent bigint[], out freed_children boolean
 )
 language plpgsql
@@ -61,7 +61,7 @@ begin
   freed_children := false;
   if parents is null then return; end if;
 
-  -- Children that were set aside for these parents are due again, behind the collector's mark.
+  -- Children that were set aside for these parents are due again, behind the collector's bookmark.
   with freed as (
     update leasehold.outcomes set retained_from = finished_at
     where job_id = any(array(select id from leasehold.jobs where parent_id = any(parents)))
@@ -75,7 +75,7 @@ begin
 end $$;
 
 -- Deletes the jobs whatever their retention, as far as they are finished and nothing needs them.
-create or replace function leasehold.purge_jobs(ids bigint[]) returns int
+create function leasehold.purge_jobs(ids bigint[]) returns int
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
 as $$

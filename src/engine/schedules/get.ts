@@ -1,3 +1,4 @@
+import { and, eq, getTableColumns, gt, lte, or, sql } from 'drizzle-orm';
 import {
   DEFAULT_PAGE_SIZE,
   LIMITS,
@@ -5,32 +6,47 @@ import {
   type Schedule,
   type ScheduleList,
 } from '../../contract/index.ts';
-import type { Caller } from '../access.ts';
+import { schedules } from '../../db/tables/index.ts';
+import { type Caller, withinReach } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { cursorOfName, nameOfCursor } from '../paging.ts';
-import { COLUMNS, found, NAMED, type ScheduleRow, toSchedule } from './row.ts';
+import { found, named, toSchedule } from './row.ts';
 
-const GET = { label: 'get_schedule', text: `select ${COLUMNS} from leasehold.schedules where ${NAMED}` };
-
-/** Large payloads shorten the page. A row's other fields are allowed for with 2 kB. */
-const LIST = {
-  label: 'list_schedules',
-  text: `select ${COLUMNS}, more from (
-      select *, lead(true, 1, false) over by_name as more, row_number() over by_name as place,
-        sum(2048 + octet_length(job) + coalesce(octet_length(payload), 0)) over by_name as bytes
-      from leasehold.schedules
-      where name > $1 and ($2::text is null or queue ~ $2)
-      window by_name as (order by name) order by name limit $3
-    ) page where place = 1 or bytes <= ${LIMITS.answerBytes} order by name`,
+/** A row's fields besides its job and payload are allowed for with 2 kB. */
+const PAGE_COLUMNS = {
+  ...getTableColumns(schedules),
+  more: sql<boolean>`lead(true, 1, false) over (order by name)`.as('more'),
+  place: sql<number>`(row_number() over (order by name))::int`.as('place'),
+  bytes:
+    sql<number>`sum(2048::float8 + octet_length(job) + coalesce(octet_length(payload), 0)) over (order by name)`.as(
+      'bytes',
+    ),
 };
 
 export async function getSchedule(engine: Engine, caller: Caller, name: string): Promise<Schedule> {
-  return toSchedule(found(name, await engine.db.query<ScheduleRow>(GET, [name, caller.reach])));
+  const rows = await engine.db.orm('get_schedule', (orm) =>
+    orm.select().from(schedules).where(named(caller, name)),
+  );
+  return toSchedule(found(name, rows));
 }
 
-export async function listSchedules(engine: Engine, caller: Caller, page: PageQuery): Promise<ScheduleList> {
-  const values = [nameOfCursor(page.cursor), caller.reach, page.limit ?? DEFAULT_PAGE_SIZE];
-  const rows = await engine.db.query<ScheduleRow & { more: boolean }>(LIST, values);
+/** Large payloads shorten the page. */
+export async function listSchedules(engine: Engine, caller: Caller, query: PageQuery): Promise<ScheduleList> {
+  const after = nameOfCursor(query.cursor);
+  const rows = await engine.db.orm('list_schedules', (orm) => {
+    const page = orm
+      .select(PAGE_COLUMNS)
+      .from(schedules)
+      .where(and(gt(schedules.name, after), withinReach(caller, schedules.queue)))
+      .orderBy(schedules.name)
+      .limit(query.limit ?? DEFAULT_PAGE_SIZE)
+      .as('page');
+    return orm
+      .select()
+      .from(page)
+      .where(or(eq(page.place, 1), lte(page.bytes, LIMITS.answerBytes)))
+      .orderBy(page.name);
+  });
   const last = rows.at(-1);
   return { schedules: rows.map(toSchedule), nextCursor: last?.more ? cursorOfName(last.name) : null };
 }

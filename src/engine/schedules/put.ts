@@ -1,38 +1,12 @@
+import { eq, type SQL, sql } from 'drizzle-orm';
 import { type NewSchedule, Problem, type QueuedJob, rawText, type Schedule } from '../../contract/index.ts';
-import { firstTick } from '../../policy/ticks.ts';
-import { type Caller, reaches } from '../access.ts';
+import { schedules } from '../../db/tables/index.ts';
+import { firstTick, type Timing } from '../../policy/ticks.ts';
+import { type Caller, reaches, withinReach } from '../access.ts';
 import type { Engine } from '../engine.ts';
-import { isJobId } from '../ids.ts';
+import { queuesOfJobs } from '../lookup/known.ts';
 import { foreignQueue } from '../refusals.ts';
-import { COLUMNS, databaseTime, type ScheduleRow, timeOrNull, toSchedule } from './row.ts';
-
-const LOCK = {
-  label: 'lock_schedule_name',
-  text: 'select from leasehold.schedules where name = $1 for update',
-};
-
-/** A tick that is due stays due, so that a deployment which puts its schedules again cannot swallow one. */
-const PUT = {
-  label: 'put_schedule',
-  text: `insert into leasehold.schedules as s
-      (name, cron, every_seconds, timezone, queue, job, payload, overlap, catch_up, paused, next_run_at)
-    values ($1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-    on conflict (name) do update set
-      cron = $3, every_seconds = $4, timezone = $5, queue = $6, job = $7, payload = $8, overlap = $9,
-      catch_up = $10, paused = $11, last_error = null, last_error_at = null,
-      next_run_at = case
-        when not $11 and s.next_run_at <= $13
-          and (s.cron, s.every_seconds, s.timezone) is not distinct from ($3, $4, $5)
-        then s.next_run_at else $12
-      end
-    where $2::text is null or s.queue ~ $2
-    returning ${COLUMNS}`,
-};
-
-const KNOWN_JOBS = {
-  label: 'schedule_dependencies',
-  text: 'select id from leasehold.jobs where id = any($1::bigint[]) and ($2::text is null or queue ~ $2)',
-};
+import { databaseTime, timeOrNull, toSchedule } from './row.ts';
 
 /** Fields that make sense for one job, and not for every run. */
 const ONCE_ONLY = {
@@ -54,20 +28,40 @@ export async function putSchedule(
 
   const [row] = await engine.db.transaction(async (transaction) => {
     // The time is read under the lock, or a tick made meanwhile would be set as the next one again.
-    await transaction.query(LOCK, [name]);
+    await transaction.orm('lock_schedule_name', (orm) =>
+      orm.select({ name: schedules.name }).from(schedules).where(eq(schedules.name, name)).for('update'),
+    );
     const now = await databaseTime(transaction);
-    const first = firstTick({ cron, everySeconds, timezone }, now);
-    return transaction.query<ScheduleRow>(PUT, [
-      ...[name, caller.reach, cron, everySeconds, timezone],
-      ...[queue, JSON.stringify(options), rawText(payload)],
-      ...[overlap, catchUp, paused, timeOrNull(paused ? null : first), timeOrNull(now)],
-    ]);
+    const timing = { cron, everySeconds, timezone };
+    const first = firstTick(timing, now);
+    const nextRunAt = paused ? null : timeOrNull(first);
+    const job = { queue, job: JSON.stringify(options), payload: rawText(payload) };
+    const columns = { ...timing, ...job, overlap, catchUp, paused, lastError: null, lastErrorAt: null };
+    return transaction.orm('put_schedule', (orm) =>
+      orm
+        .insert(schedules)
+        .values({ ...columns, name, nextRunAt })
+        .onConflictDoUpdate({
+          target: schedules.name,
+          set: { ...columns, nextRunAt: nextRunAt && dueTickOr(nextRunAt, timing, now) },
+          setWhere: withinReach(caller, schedules.queue),
+        })
+        .returning(),
+    );
   });
   if (row) return toSchedule(row);
   throw new Problem(
     'forbidden',
     `The schedule "${name}" is for a queue beyond this key. Choose another name.`,
   );
+}
+
+/** A tick that is due stays due, so that a deployment which puts its schedules again cannot swallow one. */
+function dueTickOr(next: string, { cron, everySeconds, timezone }: Timing, now: number): SQL {
+  const { nextRunAt } = schedules;
+  const sameTiming = sql`(${schedules.cron}, ${schedules.everySeconds}, ${schedules.timezone})
+    is not distinct from (${cron}, ${everySeconds}, ${timezone})`;
+  return sql`case when ${nextRunAt} <= ${timeOrNull(now)} and ${sameTiming} then ${nextRunAt} else ${next} end`;
 }
 
 async function checkJob(engine: Engine, caller: Caller, job: QueuedJob): Promise<void> {
@@ -77,11 +71,7 @@ async function checkJob(engine: Engine, caller: Caller, job: QueuedJob): Promise
     throw new Problem('invalid_request', `job.${field} cannot be used in a schedule: ${reason}.`);
   }
   if (!job.dependsOn) return;
-  const rows = await engine.db.query<{ id: string }>(KNOWN_JOBS, [
-    job.dependsOn.filter(isJobId),
-    caller.reach,
-  ]);
-  const known = new Set(rows.map(({ id }) => id));
+  const known = await queuesOfJobs(engine.db, caller, job.dependsOn, 'schedule_dependencies');
   const unknown = job.dependsOn.find((id) => !known.has(id));
   if (unknown === undefined) return;
   throw new Problem(

@@ -1,37 +1,20 @@
+import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Problem, type QueuedJob, RawJson, type Schedule } from '../../contract/index.ts';
 import type { Queryable } from '../../db/database.ts';
-import { type CatchUp, type Timing, ticksFrom } from '../../policy/ticks.ts';
-import type { Caller } from '../access.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import { schedules } from '../../db/tables/index.ts';
+import { ticksFrom } from '../../policy/ticks.ts';
+import { type Caller, withinReach } from '../access.ts';
 
-export interface ScheduleRow extends Timing {
-  readonly name: string;
-  readonly queue: string;
-  readonly job: string;
-  readonly payload: string | null;
-  readonly overlap: 'skip' | 'allow';
-  readonly catchUp: CatchUp;
-  readonly paused: boolean;
-  /** Null while it is paused, and after its last tick. */
-  readonly nextRunAt: string | null;
-  readonly lastJobId: string | null;
-  readonly skippedRuns: string;
-  readonly lastError: string | null;
-  readonly lastErrorAt: string | null;
-}
+export type ScheduleRow = typeof schedules.$inferSelect;
 
-export const COLUMNS = `name, cron, every_seconds as "everySeconds", timezone, queue, job, payload, overlap,
-  catch_up as "catchUp", paused, next_run_at as "nextRunAt", last_job_id as "lastJobId",
-  skipped_runs as "skippedRuns", last_error as "lastError", last_error_at as "lastErrorAt"`;
-
-/** Picks the schedule named $1, unless its queue is beyond the reach $2. */
-export const NAMED = 'name = $1 and ($2::text is null or queue ~ $2)';
-
-const LOCK = {
-  label: 'lock_schedule',
-  text: `select ${COLUMNS} from leasehold.schedules where ${NAMED} for update`,
-};
-const NOW = { label: 'schedule_clock', text: 'select leasehold.now()' };
+const unfinishedRuns = sqlFunction('unfinished_runs').as<{ name: string; id: string }>();
 const RUNS_SHOWN = 5;
+
+/** Picks the schedule of this name, unless its queue is beyond the caller's reach. */
+export function named(caller: Caller, name: string): SQL | undefined {
+  return and(eq(schedules.name, name), withinReach(caller, schedules.queue));
+}
 
 /** Ticks, runs by hand and retries of older runs all take this lock, so that `skip` holds between them. */
 export async function lockSchedule(
@@ -39,12 +22,17 @@ export async function lockSchedule(
   caller: Caller,
   name: string,
 ): Promise<ScheduleRow> {
-  return found(name, await transaction.query<ScheduleRow>(LOCK, [name, caller.reach]));
+  const rows = await transaction.orm('lock_schedule', (orm) =>
+    orm.select().from(schedules).where(named(caller, name)).for('update'),
+  );
+  return found(name, rows);
 }
 
 export async function databaseTime(db: Queryable): Promise<number> {
-  const [{ now }] = (await db.query(NOW)) as [{ now: string }];
-  return Date.parse(now);
+  const [row] = await db.orm('schedule_clock', (orm) =>
+    orm.select({ now: sql<string>`now` }).from(sql`leasehold.now()`),
+  );
+  return Date.parse(row?.now as string);
 }
 
 export function timeOrNull(milliseconds: number | null): string | null {
@@ -73,7 +61,7 @@ export function toSchedule(row: ScheduleRow): Schedule {
     paused,
     nextRuns: nextRuns(row),
     lastJobId,
-    skippedRuns: Number(row.skippedRuns),
+    skippedRuns: row.skippedRuns,
     lastError: row.lastErrorAt === null ? null : { message: row.lastError ?? '', at: row.lastErrorAt },
   };
 }
@@ -86,4 +74,18 @@ function nextRuns(row: ScheduleRow): string[] {
     // Say, a zone that this version of Node lacks. The tick reports it, and the list must still be shown.
     return [];
   }
+}
+
+/**
+ * For each schedule that must skip now, an unfinished job of an earlier run. Lock the schedules first, in a
+ * statement of its own: only a later statement sees the run that the lock's last holder made.
+ */
+export async function runsInTheWay(
+  transaction: Queryable,
+  schedules: readonly ScheduleRow[],
+): Promise<Map<string, string>> {
+  const names = schedules.filter(({ overlap }) => overlap === 'skip').map(({ name }) => name);
+  if (names.length === 0) return new Map();
+  const rows = await unfinishedRuns(transaction, { names });
+  return new Map(rows.map(({ name, id }) => [name, id]));
 }

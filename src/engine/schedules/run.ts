@@ -1,14 +1,10 @@
+import { eq } from 'drizzle-orm';
 import { type EnqueuedJob, Problem } from '../../contract/index.ts';
+import { schedules } from '../../db/tables/index.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
-import { addScheduledJobs } from '../jobs/add-jobs.ts';
-import { jobOf, lockSchedule } from './row.ts';
-import { runsInTheWay } from './unfinished.ts';
-
-const RECORD = {
-  label: 'record_run',
-  text: 'update leasehold.schedules set last_job_id = $2, last_error = null, last_error_at = null where name = $1',
-};
+import { addScheduledJobs } from '../enqueue/enqueue.ts';
+import { jobOf, lockSchedule, runsInTheWay } from './row.ts';
 
 /** Makes a run now, paused or not. The ticks stay where they are. */
 export async function runSchedule(engine: Engine, caller: Caller, name: string): Promise<EnqueuedJob> {
@@ -24,7 +20,12 @@ export async function runSchedule(engine: Engine, caller: Caller, name: string):
     const [job] = (await addScheduledJobs(transaction, [{ job: jobOf(row), schedule: name }])) as [
       EnqueuedJob,
     ];
-    await transaction.query(RECORD, [name, job.id]);
+    await transaction.orm('record_run', (orm) =>
+      orm
+        .update(schedules)
+        .set({ lastJobId: job.id, lastError: null, lastErrorAt: null })
+        .where(eq(schedules.name, name)),
+    );
     return { queue: row.queue, job };
   });
   if (!job.duplicate) engine.events.emit('enqueued', queue);

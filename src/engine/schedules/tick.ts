@@ -1,46 +1,21 @@
+import { and, getTableColumns, inArray, lte, sql } from 'drizzle-orm';
 import { type EnqueuedJob, Problem, type QueuedJob } from '../../contract/index.ts';
 import { DatabaseError, type Queryable } from '../../db/database.ts';
+import { isContention } from '../../db/errors.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import { schedules } from '../../db/tables/index.ts';
 import type { Engine } from '../engine.ts';
-import { addScheduledJobs } from '../jobs/add-jobs.ts';
-import { isContention } from '../refusals.ts';
+import { addScheduledJobs } from '../enqueue/enqueue.ts';
 import { type DueRow, decider } from './decide.ts';
-import { COLUMNS, jobOf } from './row.ts';
-import { runsInTheWay } from './unfinished.ts';
+import { jobOf, runsInTheWay } from './row.ts';
 
 const PER_PASS = 1000;
 const PER_TRANSACTION = 50;
 
-const DUE = {
-  label: 'due_schedules',
-  text: `select name from leasehold.schedules where next_run_at <= (select leasehold.now())
-    order by next_run_at limit ${PER_PASS}`,
-};
+const recordTicks = sqlFunction('record_ticks');
 
 /** An application's open transaction may hold a run's `uniqueKey` for as long as it likes. */
 const BE_IMPATIENT = { label: 'tick_patience', text: "set local lock_timeout = '50ms'" };
-
-/** The job and the next tick commit together, so whoever gets the lock next finds the row not due. */
-const LOCK_DUE = {
-  label: 'lock_due_schedules',
-  text: `with clock as materialized (select leasehold.now())
-    select ${COLUMNS}, clock.now from leasehold.schedules, clock
-    where name = any($1) and next_run_at <= clock.now
-    order by next_run_at, name for update of schedules skip locked`,
-};
-
-const RECORD = {
-  label: 'record_ticks',
-  text: `update leasehold.schedules s set
-      next_run_at = t.next,
-      last_job_id = coalesce(t."jobId", s.last_job_id),
-      skipped_runs = s.skipped_runs + (t.skipped is true)::int,
-      last_error = case when t."jobId" is null then coalesce(t.error, s.last_error) end,
-      last_error_at = case
-        when t.error is not null then leasehold.now() when t."jobId" is null then s.last_error_at
-      end
-    from json_to_recordset($1) as t(name text, next timestamptz, "jobId" bigint, skipped boolean, error text)
-    where s.name = t.name`,
-};
 
 interface Tick {
   name: string;
@@ -54,7 +29,15 @@ interface Tick {
 
 /** Handles the ticks that are due. Returns true when there may be more. */
 export async function tickSchedules(engine: Engine): Promise<boolean> {
-  const names = (await engine.db.query<{ name: string }>(DUE)).map(({ name }) => name);
+  const due = await engine.db.orm('due_schedules', (orm) =>
+    orm
+      .select({ name: schedules.name })
+      .from(schedules)
+      .where(lte(schedules.nextRunAt, sql`(select leasehold.now())`))
+      .orderBy(schedules.nextRunAt)
+      .limit(PER_PASS),
+  );
+  const names = due.map(({ name }) => name);
   let handled = 0;
   for (let start = 0; start < names.length; start += PER_TRANSACTION) {
     handled += await tickApartIfNeeded(engine, names.slice(start, start + PER_TRANSACTION));
@@ -83,9 +66,9 @@ async function tickApartIfNeeded(engine: Engine, names: string[]): Promise<numbe
 async function tickTogether(engine: Engine, names: string[], failure?: string): Promise<number> {
   const ticks = await engine.db.transaction(async (transaction) => {
     await transaction.query(BE_IMPATIENT);
-    const rows = await transaction.query<DueRow>(LOCK_DUE, [names]);
+    const rows = await lockDue(transaction, names);
     const ticks = await makeRuns(transaction, rows, failure);
-    if (ticks.length > 0) await transaction.query(RECORD, [JSON.stringify(ticks)]);
+    if (ticks.length > 0) await recordTicks(transaction, { ticks: JSON.stringify(ticks) });
     return ticks;
   });
 
@@ -95,6 +78,21 @@ async function tickTogether(engine: Engine, names: string[], failure?: string): 
   }
   if (ticks.some(({ jobId }) => jobId)) engine.changes.announce();
   return ticks.length;
+}
+
+/** The job and the next tick commit together, so whoever gets the lock next finds the row not due. */
+async function lockDue(transaction: Queryable, names: string[]): Promise<DueRow[]> {
+  const now = sql<string>`(select now from clock)`;
+  const rows = await transaction.orm('lock_due_schedules', (orm) =>
+    orm
+      .with(orm.$with('clock', {}).as(sql`select leasehold.now()`))
+      .select({ ...getTableColumns(schedules), now })
+      .from(schedules)
+      .where(and(inArray(schedules.name, names), lte(schedules.nextRunAt, now)))
+      .orderBy(schedules.nextRunAt, schedules.name)
+      .for('update', { skipLocked: true }),
+  );
+  return rows as DueRow[];
 }
 
 async function makeRuns(transaction: Queryable, rows: DueRow[], failure?: string): Promise<Tick[]> {

@@ -1,19 +1,20 @@
-import type { ClaimRequest } from '../../contract/index.ts';
+import {
+  type ClaimRequest,
+  DEFAULT_PAGE_SIZE,
+  type PageQuery,
+  type WorkerInfo,
+  type WorkerList,
+} from '../../contract/index.ts';
 import type { Queryable } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import type { Caller } from '../access.ts';
+import { nameOfCursor, pageByName } from '../paging.ts';
 
 /** Bounds memory and writes when workers make up a name for every claim. */
 const MOST_WORKERS_PER_FLUSH = 10_000;
 
-/** In key order, so that two instances that have seen the same workers cannot deadlock. */
-const RECORD = {
-  label: 'record_workers',
-  text: `insert into leasehold.workers (worker_id, queue, capacity, max_cost, seen_at)
-    select distinct on (1, 2) w.id, queue, w.capacity, w."maxCost", leasehold.now()
-    from json_to_recordset($1) as w (id text, queues text[], capacity bigint, "maxCost" bigint), unnest(w.queues) queue
-    order by 1, 2
-    on conflict (worker_id, queue) do update
-    set capacity = excluded.capacity, max_cost = excluded.max_cost, seen_at = excluded.seen_at`,
-};
+const recordWorkers = sqlFunction('record_workers');
+const workerPage = sqlFunction('worker_page', 'list_workers').as<WorkerInfo>();
 
 interface Sighting {
   readonly id: string;
@@ -45,10 +46,19 @@ export class WorkerRegister {
     await written;
   }
 
+  /** Workers that give no `workerId` cannot be told apart, and are left out. */
+  async list({ reach }: Caller, { limit = DEFAULT_PAGE_SIZE, cursor }: PageQuery): Promise<WorkerList> {
+    const after = nameOfCursor(cursor);
+    await this.flush();
+    const fetched = await workerPage(this.#db, { reach, after, most: limit + 1 });
+    const { items, nextCursor } = pageByName(fetched, limit, ({ workerId }) => workerId);
+    return { workers: items, nextCursor };
+  }
+
   async #write(): Promise<void> {
     if (this.#seen.size === 0) return;
     const sightings = [...this.#seen.values()];
     this.#seen = new Map();
-    await this.#db.query(RECORD, [JSON.stringify(sightings)]);
+    await recordWorkers(this.#db, { sightings: JSON.stringify(sightings) });
   }
 }

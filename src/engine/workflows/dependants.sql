@@ -1,5 +1,5 @@
 -- A required dependency of the job that failed or was cancelled, if there is one.
-create or replace function leasehold.broken_dependency(p_id bigint) returns bigint
+create function leasehold.broken_dependency(p_id bigint) returns bigint
 language plpgsql stable as $$
 begin
   return (
@@ -12,7 +12,7 @@ end $$;
 
 -- Looks at every dependency of these jobs afresh, and cancels or releases those whose wait is over. Only
 -- the settler revives jobs, so under its lock a dependency that is seen finished stays finished.
-create or replace function leasehold.review_dependants(p_ids bigint[], p_at timestamptz)
+create function leasehold.review_dependants(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   v_ids bigint[];
@@ -46,9 +46,9 @@ begin
   end if;
 end $$;
 
--- For new dependants. A dependency that finishes before it is flagged is seen by the review, and one that
--- finishes after leaves a follow-up: the row's lock allows no third way.
-create or replace function leasehold.attach_dependants(p_ids bigint[], p_at timestamptz)
+-- For new dependants. It notes in `watched` that their dependencies have dependants. One that finishes before
+-- that is seen by the review, and one that finishes after leaves a follow-up: the row's lock allows no third way.
+create function leasehold.attach_dependants(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 begin
   update leasehold.live_jobs set watched = true
@@ -58,7 +58,7 @@ end $$;
 
 -- For finished dependencies. A dependant is reviewed only when this was its last one, or dooms it, so a job
 -- with many dependencies is not reviewed many times.
-create or replace function leasehold.release_dependants(p_ids bigint[], p_at timestamptz)
+create function leasehold.release_dependants(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   v_rows tid[];
@@ -92,7 +92,7 @@ begin
 end $$;
 
 -- For a dependency that was retried: brings back the next dependants that it had brought down.
-create or replace function leasehold.revive_dependants(p_id bigint, p_after bigint, p_at timestamptz)
+create function leasehold.revive_dependants(p_id bigint, p_after bigint, p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   v_ids bigint[] := array(

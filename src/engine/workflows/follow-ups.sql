@@ -1,5 +1,5 @@
 -- Notes what the settler must do about the relatives of jobs that have finished. False if nothing.
-create or replace function leasehold.leave_follow_ups(p_jobs leasehold.live_jobs[], p_state text)
+create function leasehold.leave_follow_ups(p_jobs leasehold.live_jobs[], p_state text)
 returns boolean language plpgsql volatile as $$
 begin
   insert into leasehold.follow_ups (job_id, step)
@@ -11,7 +11,7 @@ begin
 end $$;
 
 -- A step takes 500 relatives at a time. If it got that many, the rest go to the back of the list.
-create or replace function leasehold.resume_later(p_id bigint, p_step text, p_relatives bigint[])
+create function leasehold.resume_later(p_id bigint, p_step text, p_relatives bigint[])
 returns boolean language plpgsql volatile as $$
 begin
   insert into leasehold.follow_ups (job_id, step, after)
@@ -20,7 +20,7 @@ begin
 end $$;
 
 -- Records, as their latest error, which relative brought these locked jobs down.
-create or replace function leasehold.blame_relatives(
+create function leasehold.blame_relatives(
   p_ids bigint[], p_causes bigint[], p_code text, p_relation text, p_at timestamptz
 ) returns void language plpgsql volatile as $$
 begin

@@ -1,6 +1,6 @@
 -- Records what new jobs wait for. They are born waiting, and the settler works out the rest, so that an
 -- enqueue never locks a job that a worker may be finishing. The arrays are those of `add_jobs`.
-create or replace function leasehold.link_dependencies(
+create function leasehold.link_dependencies(
   p_specs json, p_ids bigint[], p_same bigint[], p_follows bigint[], p_parent_id bigint
 ) returns void language plpgsql volatile as $$
 declare
@@ -15,7 +15,7 @@ begin
       dependency.parent_id
     from new
     cross join lateral (
-      select unnest(depends_on) as id union select coalesce(p_same[item], p_ids[item]) from unnest(after) as item
+      select unnest(depends_on::bigint[]) as id union select coalesce(p_same[item], p_ids[item]) from unnest(after) as item
     ) target
     -- The lock keeps retention from collecting the dependency before it can see this edge.
     left join lateral (

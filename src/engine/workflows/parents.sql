@@ -1,5 +1,5 @@
 -- Finishes those of these parents that have no unfinished child left.
-create or replace function leasehold.finish_parents(p_ids bigint[], p_at timestamptz)
+create function leasehold.finish_parents(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   v_completed bigint[];
@@ -30,7 +30,7 @@ begin
   end if;
 end $$;
 
-create or replace function leasehold.cancel_children(p_id bigint, p_after bigint)
+create function leasehold.cancel_children(p_id bigint, p_after bigint)
 returns void language plpgsql volatile as $$
 declare
   v_ids bigint[];
@@ -46,7 +46,7 @@ begin
 end $$;
 
 -- For a retried parent, which cannot finish until this has gone through all its children.
-create or replace function leasehold.retry_children(p_id bigint, p_after bigint, p_at timestamptz)
+create function leasehold.retry_children(p_id bigint, p_after bigint, p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
   v_ids bigint[];
@@ -80,7 +80,7 @@ begin
 end $$;
 
 -- For the parents of retried children. A cancelled parent was not brought down by its child, and stays.
-create or replace function leasehold.revive_parents(p_ids bigint[], p_at timestamptz)
+create function leasehold.revive_parents(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 begin
   perform leasehold.revive_jobs(
@@ -89,7 +89,7 @@ begin
 end $$;
 
 -- A failed ancestor that a retry of this job would revive, but whose unique key has gone to another job.
-create or replace function leasehold.displaced_ancestor(p_id bigint) returns bigint
+create function leasehold.displaced_ancestor(p_id bigint) returns bigint
 language plpgsql stable as $$
 declare
   job record;

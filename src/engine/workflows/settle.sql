@@ -1,11 +1,11 @@
 -- One transaction at a time changes jobs on their relatives' account, which is what rules out the races
 -- between siblings that finish together, and between a retry and a release.
-create or replace function leasehold.lock_settler() returns void
+create function leasehold.lock_settler() returns void
 language sql volatile as $$ select pg_advisory_xact_lock(1279787011, 0) $$;
 
 -- Works through the follow-ups, oldest first, for a short while. None is left from before transaction
 -- `p_from`; the `next_from` returned says the same for the next call, which then skips the dead rows.
-create or replace function leasehold.settle(p_from xid8, out worked boolean, out more boolean, out next_from xid8)
+create function leasehold.settle(p_from xid8, out worked boolean, out more boolean, out next_from xid8)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '500ms'

@@ -1,10 +1,18 @@
 import type { Database } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import type { Changes } from '../changes.ts';
 import { Coalescer } from '../coalescer.ts';
 
-const SETTLE = { label: 'settle', text: 'select worked, more, next_from::text from leasehold.settle($1)' };
+const settle = sqlFunction('settle').as<{ worked: boolean; more: boolean; nextFrom: string }>();
 
-/** Carries finishes, cancels and retries to a job's relatives, in short transactions. */
+/**
+ * Carries finishes, cancels and retries to a job's relatives.
+ *
+ * A job that finishes changes no other job. If it did, two last children that finish together would each see the
+ * other still running, and neither would finish the parent. Instead it leaves a row in `follow_ups`, in the same
+ * commit. The settler works through those rows afterwards, when every finish is there to be seen. Only one runs
+ * at a time, in short transactions. What it does may leave more rows, and so a cancel travels down a chain.
+ */
 export class Settler {
   readonly #passes: Coalescer<void, boolean>;
   #from = '0';
@@ -14,10 +22,10 @@ export class Settler {
       const from = this.#from;
       // After an error this may be another server, with other transaction ids.
       this.#from = '0';
-      const [pass] = await db.query<{ worked: boolean; more: boolean; next_from: string }>(SETTLE, [from]);
-      this.#from = pass?.next_from ?? '0';
-      if (pass?.worked) changes.announce();
-      return callers.map(() => pass?.more ?? false);
+      const { worked, more, nextFrom } = await settle(db, { from });
+      this.#from = nextFrom;
+      if (worked) changes.announce();
+      return callers.map(() => more);
     });
   }
 

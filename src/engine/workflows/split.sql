@@ -1,7 +1,8 @@
 -- Completions with children, each with its own specs and payloads. A repeat has no `seconds`, and a refused
 -- call has no row.
-create or replace function leasehold.split_jobs(
-  p_ids bigint[], p_tokens uuid[], p_reaches text[], p_results text[], p_specs text[], p_payloads text[]
+create function leasehold.split_jobs(
+  p_ids bigint[], p_tokens uuid[], p_specs text[], p_payloads text[],
+  p_reaches text[] default null, p_results text[] default null
 ) returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -27,7 +28,7 @@ begin
     end if;
 
     select json_agg(json_build_object('id', added.id::text, 'duplicate', added.duplicate)) into children
-    from leasehold.add_jobs(p_specs[n]::json, p_payloads[n], parent.id) added;
+    from leasehold.add_jobs(p_specs[n]::json, p_payloads[n], p_parent_id => parent.id) added;
     v_children := array(select c.id from leasehold.live_jobs c where c.parent_id = parent.id);
     insert into leasehold.splits (job_id, lease_token, child_count, answer, result)
     values (parent.id, parent.lease_token, cardinality(v_children), children, p_results[n]);

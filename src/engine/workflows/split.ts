@@ -1,20 +1,16 @@
 import type { CompleteItem } from '../../contract/index.ts';
 import { Problem } from '../../contract/problem.ts';
 import { rawText } from '../../contract/raw-json.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import { sizeOf } from '../coalescer.ts';
-import type { Core, Engine } from '../engine.ts';
-import { isJobId } from '../ids.ts';
-import { type Additions, argumentsOf, prepareJobs, withFieldName } from '../jobs/specs.ts';
-import { announceEnded, column, type LeaseBatches, leaseBatches } from '../leases/batches.ts';
-import type { Completed } from '../leases/complete.ts';
-import type { Refusal } from '../leases/results.ts';
+import type { Core } from '../core.ts';
+import { type Additions, argumentsOf, prepareJobs, withFieldName } from '../enqueue/specs.ts';
+import { announceEnded, column, leaseBatches } from '../leases/batches.ts';
+import type { Completed, Refusal } from '../leases/results.ts';
+import { queuesOfJobs } from '../lookup/known.ts';
 
-const QUEUES = {
-  label: 'queues_of_parents',
-  text: 'select id, queue from leasehold.jobs where id = any($1::bigint[]) and ($2::text is null or queue ~ $2)',
-};
-const SPLIT = { label: 'split', text: 'select * from leasehold.split_jobs($1, $2, $3, $4, $5, $6)' };
+const splitJobs = sqlFunction('split_jobs', 'split').as<Completed>();
 
 /** A completion with children that have passed their checks. */
 export interface Split {
@@ -35,9 +31,8 @@ export async function prepareSplits(
   items: readonly CompleteItem[],
   itemsPath: string,
 ): Promise<(Split | undefined)[]> {
-  const ids = items.filter((item) => item.children !== undefined && isJobId(item.id)).map((item) => item.id);
-  const parents = await db.query<{ id: string; queue: string }>(QUEUES, [ids, caller.reach]);
-  const queues = new Map(parents.map(({ id, queue }) => [id, queue]));
+  const ids = items.filter((item) => item.children !== undefined).map((item) => item.id);
+  const queues = await queuesOfJobs(db, caller, ids, 'queues_of_parents');
 
   return items.flatMap(({ id, leaseToken, result, children }, index) => {
     if (children === undefined) return [];
@@ -54,46 +49,42 @@ export async function prepareSplits(
   });
 }
 
-/** Each split is its own request, so that one with an unknown dependency is refused alone. */
-export async function split(
-  engine: Engine,
-  caller: Caller,
-  splits: readonly (Split | undefined)[],
-): Promise<(Completed | Refusal | undefined)[]> {
-  const rows = await Promise.all(splits.map((item) => item && splitOne(engine, caller, item)));
-  if (splits.some((item) => item?.children.hasDependencies)) await engine.settler.nudge();
-  return rows;
-}
+type SplitRow = Completed | Refusal | undefined;
 
-async function splitOne(
-  engine: Engine,
-  { reach }: Caller,
-  item: Split,
-): Promise<Completed | Refusal | undefined> {
-  const size = sizeOf(item.children.specs.length, item.children.bytes + (item.result?.length ?? 0));
-  try {
-    const [row] = await engine.batches.split.submit({ items: [item], reach }, size);
-    for (const [index, child] of (row?.queue ? item.children.specs : []).entries()) {
-      if (!row?.children?.[index]?.duplicate) engine.events.emit('enqueued', child.queue);
-    }
-    return row;
-  } catch (thrown) {
-    const error = withFieldName(thrown, item.path);
-    if (!(error instanceof Problem) || error.code !== 'invalid_request') throw error;
-    return { id: item.id, ok: false, code: error.code, detail: error.message };
-  }
-}
-
-export function splitBatches(core: Core): LeaseBatches<Split, Completed> {
-  return leaseBatches(async ({ items, leases }) => {
+export function createSplit(
+  core: Core,
+): (caller: Caller, splits: readonly (Split | undefined)[]) => Promise<SplitRow[]> {
+  const batches = leaseBatches<Split, Completed>(async ({ items, leases }) => {
     const children = items.map((item) => argumentsOf([item.children]));
-    const rows = await core.db.query<Completed>(SPLIT, [
+    const rows = await splitJobs(core.db, {
       ...leases,
-      column(items, (item) => item.result),
-      children.map(([specs]) => specs),
-      children.map(([, payloads]) => payloads),
-    ]);
+      results: column(items, (item) => item.result),
+      specs: children.map(({ specs }) => specs),
+      payloads: children.map(({ payloads }) => payloads),
+    });
     announceEnded(core, 'complete', rows);
     return rows;
   });
+
+  /** Each split is its own request, so that one with an unknown dependency is refused alone. */
+  async function splitOne({ reach }: Caller, item: Split): Promise<SplitRow> {
+    const size = sizeOf(item.children.specs.length, item.children.bytes + (item.result?.length ?? 0));
+    try {
+      const [row] = await batches.submit({ items: [item], reach }, size);
+      for (const [index, child] of (row?.queue ? item.children.specs : []).entries()) {
+        if (!row?.children?.[index]?.duplicate) core.events.emit('enqueued', child.queue);
+      }
+      return row;
+    } catch (thrown) {
+      const error = withFieldName(thrown, item.path);
+      if (!(error instanceof Problem) || error.code !== 'invalid_request') throw error;
+      return { id: item.id, ok: false, code: error.code, detail: error.message };
+    }
+  }
+
+  return async (caller, splits) => {
+    const rows = await Promise.all(splits.map((item) => item && splitOne(caller, item)));
+    if (splits.some((item) => item?.children.hasDependencies)) await core.settler.nudge();
+    return rows;
+  };
 }

@@ -5,7 +5,7 @@ import {
   PageQuery,
   QueuePath,
 } from '../../contract/index.ts';
-import { actInBulk, type BulkAction } from '../../engine/queues/bulk.ts';
+import { actInBulk, type BulkAction } from '../../engine/actions/bulk.ts';
 import { countErrors } from '../../engine/queues/errors.ts';
 import { route } from '../route.ts';
 

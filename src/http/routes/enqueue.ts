@@ -5,7 +5,6 @@ import {
   NewJob,
   QueuePath,
 } from '../../contract/index.ts';
-import { enqueue } from '../../engine/jobs/enqueue.ts';
 import { route } from '../route.ts';
 
 export const enqueueRoutes = [
@@ -24,7 +23,7 @@ export const enqueueRoutes = [
     async handle({ engine, caller, params, body, ticket }) {
       ticket.addJobs(1);
       const job = Object.assign(body, { queue: params.queue });
-      const [enqueued] = await enqueue(engine, caller, [job], { path: '' });
+      const [enqueued] = await engine.enqueue(caller, [job], { path: '' });
       return enqueued as EnqueuedJob;
     },
   }),
@@ -42,7 +41,7 @@ export const enqueueRoutes = [
     async handle({ engine, caller, body: { jobs, shuffle = false }, ticket }) {
       ticket.addJobs(jobs.length);
       return {
-        jobs: jobs.length === 0 ? [] : await enqueue(engine, caller, jobs, { path: 'jobs', shuffle }),
+        jobs: jobs.length === 0 ? [] : await engine.enqueue(caller, jobs, { path: 'jobs', shuffle }),
       };
     },
   }),

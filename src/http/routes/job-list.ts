@@ -1,5 +1,5 @@
 import { JobList, JobListQuery } from '../../contract/index.ts';
-import { listJobs } from '../../engine/jobs/list.ts';
+import { listJobs } from '../../engine/listing/list.ts';
 import { route } from '../route.ts';
 
 export const jobListRoutes = [

@@ -1,9 +1,8 @@
 import { Job, JobPatch, JobPath, JobQuery } from '../../contract/index.ts';
-import { awaitJob } from '../../engine/jobs/await.ts';
-import { cancelJob } from '../../engine/jobs/cancel.ts';
-import { getJob } from '../../engine/jobs/get.ts';
-import { patchJob } from '../../engine/jobs/patch.ts';
-import { retryJob } from '../../engine/jobs/retry.ts';
+import { cancelJob } from '../../engine/actions/cancel.ts';
+import { patchJob } from '../../engine/actions/patch.ts';
+import { retryJob } from '../../engine/actions/retry.ts';
+import { awaitJob, getJob } from '../../engine/lookup/get.ts';
 import { route } from '../route.ts';
 
 const aboutOneJob = { tag: 'Jobs', params: JobPath, response: Job } as const;

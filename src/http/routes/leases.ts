@@ -2,11 +2,6 @@ import type { TSchema } from 'typebox';
 import * as contract from '../../contract/index.ts';
 import { JobPath, Problem, type ProblemCode } from '../../contract/index.ts';
 import type { Caller } from '../../engine/access.ts';
-import type { Engine } from '../../engine/engine.ts';
-import { complete } from '../../engine/leases/complete.ts';
-import { fail } from '../../engine/leases/fail.ts';
-import { heartbeat } from '../../engine/leases/heartbeat.ts';
-import { release } from '../../engine/leases/release.ts';
 import { type Route, route } from '../route.ts';
 
 interface Result {
@@ -15,17 +10,18 @@ interface Result {
   readonly detail?: string;
 }
 
-interface LeaseCall<Item> {
-  readonly verb: string;
+interface LeaseCall {
+  readonly verb: 'heartbeat' | 'complete' | 'fail' | 'release';
   readonly summary: string;
   readonly description: string;
   readonly single: { readonly body: TSchema; readonly response: TSchema };
   readonly batch: { readonly body: TSchema; readonly response: TSchema };
-  run(engine: Engine, caller: Caller, items: Item[], path?: string): Promise<Result[]>;
 }
 
+type Run = (caller: Caller, items: object[], path?: string) => Promise<Result[]>;
+
 /** Each call comes singly and in a batch. The engine knows only batches. */
-function routesFor<Item>({ verb, summary, description, single, batch, run }: LeaseCall<Item>): Route[] {
+function routesFor({ verb, summary, description, single, batch }: LeaseCall): Route[] {
   const common = { method: 'POST', tag: 'Work', access: ['work'], traffic: 'work', description } as const;
   return [
     route({
@@ -37,9 +33,8 @@ function routesFor<Item>({ verb, summary, description, single, batch, run }: Lea
       params: JobPath,
       conflict: '`lease_lost`: the token is not that of the live lease. Stop working on the job.',
       async handle({ engine, caller, params, body }) {
-        const [result] = (await run(engine, caller, [Object.assign(body as object, params) as Item])) as [
-          Result,
-        ];
+        const run = engine[verb] as Run;
+        const [result] = (await run(caller, [Object.assign(body as object, params)])) as [Result];
         if (!result.ok) throw new Problem(result.code ?? 'lease_lost', result.detail ?? 'The lease is lost.');
         return result;
       },
@@ -51,8 +46,9 @@ function routesFor<Item>({ verb, summary, description, single, batch, run }: Lea
       operationId: `${verb}Jobs`,
       summary: `${summary}, in a batch`,
       async handle({ engine, caller, body }) {
-        const { jobs } = body as { jobs: Item[] };
-        return { results: jobs.length === 0 ? [] : await run(engine, caller, jobs, 'jobs') };
+        const { jobs } = body as { jobs: object[] };
+        const run = engine[verb] as Run;
+        return { results: jobs.length === 0 ? [] : await run(caller, jobs, 'jobs') };
       },
     }),
   ];
@@ -65,7 +61,6 @@ export const leaseRoutes = [
     description: 'It can also report progress and save a checkpoint, and tells of a cancellation.',
     single: { body: contract.HeartbeatRequest, response: contract.HeartbeatResponse },
     batch: { body: contract.HeartbeatBatchRequest, response: contract.HeartbeatBatchResponse },
-    run: heartbeat,
   }),
   ...routesFor({
     verb: 'complete',
@@ -73,7 +68,6 @@ export const leaseRoutes = [
     description: 'Once this is accepted the job never runs again. It is safe to repeat with the same token.',
     single: { body: contract.CompleteRequest, response: contract.CompleteResponse },
     batch: { body: contract.CompleteBatchRequest, response: contract.CompleteBatchResponse },
-    run: complete,
   }),
   ...routesFor({
     verb: 'fail',
@@ -81,7 +75,6 @@ export const leaseRoutes = [
     description: 'The job is retried if it has attempts left. It is safe to repeat with the same token.',
     single: { body: contract.FailRequest, response: contract.FailResponse },
     batch: { body: contract.FailBatchRequest, response: contract.FailBatchResponse },
-    run: fail,
   }),
   ...routesFor({
     verb: 'release',
@@ -89,6 +82,5 @@ export const leaseRoutes = [
     description: 'No attempt is spent. It is safe to repeat until the job is next claimed.',
     single: { body: contract.ReleaseRequest, response: contract.ReleaseResponse },
     batch: { body: contract.ReleaseBatchRequest, response: contract.ReleaseBatchResponse },
-    run: release,
   }),
 ];

@@ -1,7 +1,6 @@
 import Type from 'typebox';
 import { Diagnostics, PageQuery, Problem, WorkerList } from '../../contract/index.ts';
 import { diagnose } from '../../engine/health/diagnose.ts';
-import { listWorkers } from '../../engine/workers/list.ts';
 import { route } from '../route.ts';
 
 const reading = { method: 'GET', tag: 'Service', access: ['read'] } as const;
@@ -15,7 +14,7 @@ export const monitoringRoutes = [
     description: 'Those that hold a lease or have claimed in the last hour, and gave a `workerId`.',
     query: PageQuery,
     response: WorkerList,
-    handle: ({ engine, caller, query }) => listWorkers(engine, caller, query),
+    handle: ({ engine, caller, query }) => engine.workers.list(caller, query),
   }),
   route({
     ...reading,

@@ -7,11 +7,10 @@ import {
   SchedulePatch,
   SchedulePath,
 } from '../../contract/index.ts';
-import { deleteSchedule } from '../../engine/schedules/delete.ts';
 import { getSchedule, listSchedules } from '../../engine/schedules/get.ts';
-import { pauseSchedule } from '../../engine/schedules/pause.ts';
 import { putSchedule } from '../../engine/schedules/put.ts';
 import { runSchedule } from '../../engine/schedules/run.ts';
+import { deleteSchedule, pauseSchedule } from '../../engine/schedules/stop.ts';
 import { route } from '../route.ts';
 
 const one = {

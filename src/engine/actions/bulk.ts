@@ -1,0 +1,100 @@
+import {
+  type BulkActionRequest,
+  type BulkActionResponse,
+  type JobFilter,
+  type JobState,
+  Problem,
+} from '../../contract/index.ts';
+import { DatabaseError } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import { UNRESTRICTED } from '../access.ts';
+import { isFinished } from '../counts/counts.ts';
+import type { Engine } from '../engine.ts';
+import { filterJson, WINDOW } from '../listing/filter.ts';
+import { idOfCursor } from '../paging.ts';
+import { requireQueue } from '../queues/get.ts';
+import { cancelJobs } from './cancel.ts';
+import { retryJobs } from './retry.ts';
+
+export type BulkAction = 'retry' | 'cancel' | 'purge';
+
+const JOBS_PER_BATCH = 1000;
+const LOCK_NOT_AVAILABLE = '55P03';
+
+const jobPage = sqlFunction('job_page', 'match_jobs').as<{ ids: string[]; resumeBefore: string | null }>();
+const purgeByIds = sqlFunction('purge_jobs').as<number>();
+const neededJobs = sqlFunction('needed_jobs');
+
+const STATES: Record<BulkAction, readonly JobState[]> = {
+  retry: ['failed', 'cancelled'],
+  cancel: ['scheduled', 'waiting', 'ready', 'running'],
+  purge: ['scheduled', 'waiting', 'ready', 'completed', 'failed', 'cancelled'],
+};
+
+/** Acts on one batch. The cursor only descends, so a job that fails again is not retried twice. */
+export async function actInBulk(
+  engine: Engine,
+  action: BulkAction,
+  queue: string,
+  { dryRun, cursor, ...filter }: BulkActionRequest,
+): Promise<BulkActionResponse> {
+  if (!STATES[action].includes(filter.state)) {
+    throw new Problem(
+      'invalid_request',
+      `Cannot ${action} jobs that are ${filter.state}. \`state\` must be one of ${STATES[action].join(', ')}.`,
+    );
+  }
+  const before = idOfCursor(cursor);
+  await requireQueue(engine, queue);
+  const { ids, nextCursor } = await matchJobs(
+    engine,
+    { ...filter, queue },
+    before,
+    dryRun ? WINDOW : undefined,
+  );
+  const count = await (dryRun ? foresee : act)(engine, action, filter.state, ids);
+  return { count, skipped: ids.length - count, nextCursor };
+}
+
+/** The newest batch of matching jobs, turned round so that retried jobs line up as they first did. */
+export async function matchJobs(
+  engine: Engine,
+  filter: JobFilter,
+  before: string | null,
+  most = JOBS_PER_BATCH,
+): Promise<{ ids: string[]; nextCursor: string | null }> {
+  const page = await jobPage(engine.db, {
+    filter: filterJson(UNRESTRICTED, filter),
+    before,
+    most,
+    windowSize: WINDOW,
+  });
+  return { ids: page.ids.reverse(), nextCursor: page.resumeBefore };
+}
+
+/** Returns how many were deleted. */
+export async function purgeJobs(engine: Engine, ids: readonly string[]): Promise<number> {
+  try {
+    return await purgeByIds(engine.db, { ids });
+  } catch (error) {
+    if (!(error instanceof DatabaseError && error.sqlState === LOCK_NOT_AVAILABLE)) throw error;
+    throw new Problem(
+      'unavailable',
+      'Some of these jobs are being changed, so this batch was not deleted. Try again.',
+    );
+  }
+}
+
+async function act(engine: Engine, action: BulkAction, state: JobState, ids: string[]): Promise<number> {
+  if (ids.length === 0) return 0;
+  if (action === 'retry') return (await retryJobs(engine, ids)).count;
+  if (action === 'cancel') return (await cancelJobs(engine, ids)).count;
+  // Cancelling first gives their parents, dependants and keys what they are due.
+  if (!isFinished(state)) await cancelJobs(engine, ids);
+  return purgeJobs(engine, ids);
+}
+
+async function foresee(engine: Engine, action: BulkAction, state: JobState, ids: string[]): Promise<number> {
+  if (action !== 'purge' || !isFinished(state)) return ids.length;
+  return ids.length - (await neededJobs(engine.db, { ids })).length;
+}

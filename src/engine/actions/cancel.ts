@@ -1,0 +1,42 @@
+import { Problem } from '../../contract/problem.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import type { Caller } from '../access.ts';
+import type { Engine } from '../engine.ts';
+import { isJobId } from '../ids.ts';
+import { readJob } from '../lookup/get.ts';
+import { retryOnContention } from '../refusals.ts';
+
+const cancelByIds = sqlFunction('cancel_jobs', 'cancel').as<Cancelled>();
+
+interface Cancelled {
+  readonly state: string;
+  /** The call changed nothing. */
+  readonly again: boolean;
+}
+
+export async function cancelJob(engine: Engine, caller: Caller, id: string): Promise<void> {
+  const [job] = isJobId(id) ? await cancel(engine, [id], caller.reach) : [];
+  if (job === undefined) {
+    // Unless it is unknown, a retry moved it between the two places that were looked in.
+    await readJob(engine, caller, id);
+    return cancelJob(engine, caller, id);
+  }
+  if (job.state === 'completed' || job.state === 'failed') {
+    throw new Problem('invalid_state', `Job ${id} has already ${job.state}, so it cannot be cancelled.`);
+  }
+}
+
+export async function cancelJobs(
+  engine: Engine,
+  ids: readonly string[],
+): Promise<{ count: number; skipped: number }> {
+  const count = (await cancel(engine, ids, null)).filter((job) => !job.again).length;
+  return { count, skipped: ids.length - count };
+}
+
+async function cancel(engine: Engine, ids: readonly string[], reach: string | null): Promise<Cancelled[]> {
+  const jobs = await retryOnContention(() => cancelByIds(engine.db, { ids, ending: 'cancel', reach }));
+  engine.changes.announce();
+  await engine.settler.nudge();
+  return jobs;
+}

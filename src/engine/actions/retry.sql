@@ -1,0 +1,159 @@
+-- Why a failed or cancelled job cannot come back, or nulls. If it can, its unique key is now taken for it.
+-- `runs` holds, by schedule, the run that the caller has cleared already and is about to bring back.
+create function leasehold.clear_for_revival(
+  p_id bigint, p_cause text, inout runs jsonb, out code text, out detail text
+) language plpgsql volatile as $$
+declare
+  job record;
+  v_other bigint;
+  v_skips boolean;
+begin
+  select j.queue, j.schedule, j.run_id,
+    case when j.unique_until is distinct from 'started' or o.started_at is null then j.unique_key end as unique_key
+  into job from leasehold.jobs j, leasehold.outcomes o where j.id = p_id and o.job_id = p_id;
+
+  -- A child's dependency may be a sibling that comes back with it. If not, the review cancels it again.
+  v_other := case when p_cause <> 'parent' then leasehold.broken_dependency(p_id) end;
+  if v_other is not null then
+    code := 'invalid_state';
+    detail := format('Job %s depends on job %s, which did not complete. Retry that one first.', p_id, v_other);
+    return;
+  end if;
+
+  perform from leasehold.schedules where name = job.schedule and overlap = 'skip' for update;
+  v_skips := found;
+  if v_skips then
+    select (select run_id from leasehold.jobs j where j.id = l.id) into v_other
+    from leasehold.live_jobs l where l.schedule = job.schedule limit 1;
+    v_other := coalesce(v_other, (runs->>job.schedule)::bigint);
+    if v_other <> job.run_id then
+      code := 'invalid_state';
+      detail := format(
+        'Schedule %s does not overlap its runs, and job %s is unfinished. Retry when it has finished.',
+        job.schedule, v_other
+      );
+      return;
+    end if;
+  end if;
+
+  if job.unique_key is not null then
+    insert into leasehold.unique_keys (job_id, queue, key) values (p_id, job.queue, job.unique_key) on conflict do nothing;
+    if not found then
+      code := 'unique_conflict';
+      detail := format('Another job now holds the uniqueKey of job %s. Cancel that job, or let it finish.', p_id);
+      return;
+    end if;
+  end if;
+  if v_skips then runs := runs || jsonb_build_object(job.schedule, job.run_id); end if;
+end $$;
+
+-- Brings failed and cancelled jobs back, under the settler's lock. Gives a row for each such job, with a
+-- code if it has to stay as it is. `p_cause` is `retry` by hand, or the relative that came back first:
+-- `parent`, `child` or `dependency`.
+create function leasehold.revive_jobs(p_ids bigint[], p_cause text, p_at timestamptz)
+returns table (id bigint, code text, detail text)
+language plpgsql volatile as $$
+#variable_conflict use_column
+declare
+  v_ids bigint[];
+  v_dependent bigint[];
+  v_id bigint;
+  v_plain boolean;
+  v_runs jsonb := '{}';
+begin
+  for v_id, v_plain in
+    select o.job_id,
+      (select j.unique_key is null and j.schedule is null from leasehold.jobs j where j.id = o.job_id)
+        and not exists (select from leasehold.dependencies d where d.job_id = o.job_id offset 0)
+    from leasehold.outcomes o where o.job_id = any(p_ids) and o.state || '' <> 'completed'
+    order by o.job_id for update
+  loop
+    id := v_id;
+    code := null;
+    detail := null;
+    if not v_plain then
+      select * into v_runs, code, detail from leasehold.clear_for_revival(v_id, p_cause, v_runs);
+    end if;
+    if code is null then v_ids := v_ids || v_id; end if;
+    return next;
+  end loop;
+  if v_ids is null then return; end if;
+
+  with taken as (
+    delete from leasehold.outcomes where job_id = any(v_ids)
+    returning job_id, queue, state, ending, run_at, started_at, attempt, max_attempts, error_code, lease_token
+  ), revived as (
+    insert into leasehold.live_jobs (
+      id, position, run_at, attempt, max_attempts, input_bytes, watched, state, queue, waiting_on, started_at,
+      checkpoint_bytes, error_code, unique_key, parent_id, schedule, lease_token,
+      {{liveOptions except max_attempts, unique_key}}
+    )
+    select j.id, j.id, case when p_cause = 'retry' then p_at else greatest(o.run_at, p_at) end, o.attempt,
+      case when split.done then o.max_attempts else o.attempt + j.max_attempts end,
+      coalesce(octet_length(j.payload), 0) + coalesce(octet_length(j.metadata), 0),
+      exists (select from leasehold.dependencies d where d.dependency_id = j.id offset 0),
+      'waiting', j.queue,
+      case when not split.done then 'dependencies' when p_cause = 'child' then 'children' else 'retries' end,
+      o.started_at, (select octet_length(p.checkpoint) from leasehold.progress p where p.job_id = j.id), o.error_code,
+      (select k.key from leasehold.unique_keys k where k.queue = j.queue and k.key = j.unique_key and k.job_id = j.id),
+      j.parent_id, j.schedule, case when o.ending <> 'complete' then o.lease_token end,
+      {{liveOptions except max_attempts, unique_key}}
+    from taken o
+    cross join lateral (select * from leasehold.jobs j where j.id = o.job_id offset 0) j
+    cross join lateral (select exists (select from leasehold.splits s where s.job_id = j.id) as done offset 0) split
+    returning id, waiting_on, watched, parent_id
+  ), counted as (
+    insert into leasehold.count_changes (queue, from_state, to_state, jobs)
+    select queue, state, 'waiting', count(*) from taken group by queue, state
+  ), left_to_do as (
+    insert into leasehold.follow_ups (job_id, step)
+    select id, 'revive_dependants' from revived where watched
+    union all select distinct parent_id, 'revive_parent' from revived where parent_id is not null and p_cause <> 'parent'
+    union all select id, 'retry_children' from revived where waiting_on = 'retries'
+    union all select id, 'finish_parent' from revived where waiting_on = 'children'
+  )
+  select array_agg(id) filter (where waiting_on = 'dependencies') into v_dependent from revived;
+
+  perform leasehold.review_dependants(v_dependent, p_at);
+end $$;
+
+-- A retry by hand. Gives a row for each known job, with a code if it was refused.
+create function leasehold.retry_jobs(p_ids bigint[], p_reach text default null)
+returns table (id bigint, code text, detail text)
+language plpgsql volatile
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+#variable_conflict use_column
+declare
+  v_ids bigint[];
+  v_state text;
+  v_ancestor bigint;
+begin
+  perform leasehold.lock_settler();
+  for id, v_state in
+    select j.id, coalesce(
+      (select l.state from leasehold.live_jobs l where l.id = j.id),
+      (select o.state from leasehold.outcomes o where o.job_id = j.id)
+    )
+    from leasehold.jobs j where j.id = any(p_ids) and (p_reach is null or j.queue ~ p_reach)
+  loop
+    if v_state not in ('failed', 'cancelled') then
+      code := 'invalid_state';
+      detail := format('Job %s is %s. Only a failed or cancelled job can be retried.', id, v_state);
+      return next;
+      continue;
+    end if;
+    v_ancestor := leasehold.displaced_ancestor(id);
+    if v_ancestor is null then
+      v_ids := v_ids || id;
+    else
+      code := 'unique_conflict';
+      detail := format(
+        'Retrying job %s revives job %s, whose uniqueKey another job now holds. Cancel that job, or let it finish.',
+        id, v_ancestor
+      );
+      return next;
+    end if;
+  end loop;
+  return query select * from leasehold.revive_jobs(v_ids, 'retry', leasehold.now());
+end $$;

@@ -1,0 +1,65 @@
+import type { ClaimedJob } from '../../contract/index.ts';
+import { rawOrNull } from '../../contract/raw-json.ts';
+
+/** The type `leasehold.leased_jobs`. */
+export interface LeasedColumns {
+  /** Each job's place in the order in which they were taken, from 1. */
+  readonly ranks: readonly number[];
+  readonly ids: readonly string[];
+  readonly types: readonly (string | null)[];
+  readonly costs: readonly number[];
+  readonly attempts: readonly number[];
+  readonly maxAttempts: readonly number[];
+  readonly bytes: readonly number[];
+  readonly waitedSeconds: readonly number[];
+  readonly leaseExpiresAt: readonly string[];
+  readonly timeoutAt: readonly (string | null)[];
+  readonly checkpoints: string;
+  readonly metadata: string;
+  readonly payloads: string;
+}
+
+export interface LeasedJob {
+  /** Its `group` and `leaseSeconds` are set when it is known which step and which claim took it. */
+  readonly job: ClaimedJob;
+  readonly bytes: number;
+  readonly waitedSeconds: number;
+}
+
+/** In the order in which they were taken. `tokenBytes` has 16 for each. */
+export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes: Buffer): LeasedJob[] {
+  const hex = tokenBytes.toString('hex', 0, 16 * columns.ranks.length);
+  const checkpoints = columns.checkpoints.split('\x01');
+  const metadata = columns.metadata.split('\x01');
+  const payloads = columns.payloads.split('\x01');
+  const jobs = new Array<LeasedJob>(columns.ranks.length);
+  for (const [n, rank] of columns.ranks.entries()) {
+    const job: ClaimedJob = {
+      id: columns.ids[n] as string,
+      queue,
+      type: columns.types[n] ?? null,
+      payload: rawOrNull(payloads[n] || null),
+      group: null,
+      cost: columns.costs[n] as number,
+      attempt: columns.attempts[n] as number,
+      maxAttempts: columns.maxAttempts[n] as number,
+      checkpoint: rawOrNull(checkpoints[n] || null),
+      metadata: metadata[n] ? JSON.parse(metadata[n]) : null,
+      leaseToken: uuidAt(hex, 32 * (rank - 1)),
+      leaseExpiresAt: columns.leaseExpiresAt[n] as string,
+      leaseSeconds: 0,
+      timeoutAt: columns.timeoutAt[n] ?? null,
+    };
+    jobs[rank - 1] = {
+      job,
+      bytes: columns.bytes[n] as number,
+      waitedSeconds: columns.waitedSeconds[n] as number,
+    };
+  }
+  return jobs;
+}
+
+function uuidAt(hex: string, at: number): string {
+  const part = (from: number, to: number): string => hex.slice(at + from, at + to);
+  return `${part(0, 8)}-${part(8, 12)}-${part(12, 16)}-${part(16, 20)}-${part(20, 32)}`;
+}

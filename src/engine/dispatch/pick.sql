@@ -1,0 +1,46 @@
+-- Finds and locks the jobs that a plan's steps come to, `p_total` at most. `ctids` says where their rows are, in
+-- the order in which they were taken, and `steps` which step took each. `p_rooms` and `p_heads` are what the
+-- groups' limits allow each step. With `p_chosen_ids`, it takes only those jobs, and only at the costs that were seen.
+create function leasehold.pick_jobs(
+  q leasehold.queues, p_priorities smallint[], p_groups text[], p_floors bigint[], p_ceilings bigint[],
+  p_wants integer[], p_rooms integer[], p_heads bigint[], p_distinct integer, p_total integer,
+  p_chosen_ids bigint[], p_chosen_costs bigint[],
+  out ctids tid[], out steps integer[], out bytes bigint, out frees_keys boolean
+) language plpgsql volatile as $$
+begin
+  select array_agg(picked.row), array_agg(picked.step), sum(picked.bytes), bool_or(picked.frees_key)
+  into ctids, steps, bytes, frees_keys
+  from (
+    select step, job.* from generate_subscripts(p_wants, 1) as step
+    cross join lateral (
+      select l.ctid as row, l.input_bytes + coalesce(l.checkpoint_bytes, 0) as bytes,
+        l.unique_until = 'started' as frees_key
+      from leasehold.live_jobs l
+      where l.state = 'ready' and l.queue = q.name and l.group_name = p_groups[step]
+        and l.priority = p_priorities[step] and l.position >= p_floors[step]
+        and l.position <= least(p_heads[step], p_ceilings[step], 9223372036854775807)
+        and (not (l.in_line and q.group_ordered) or p_heads[step] is not null)
+        and (p_chosen_ids is null or (
+          l.id = p_chosen_ids[width_bucket(l.id, (select p_chosen_ids))]
+          and l.cost = p_chosen_costs[width_bucket(l.id, (select p_chosen_ids))]
+        ))
+      order by l.position limit least(p_wants[step], p_rooms[step]) for update skip locked
+    ) job
+    -- A group's room was worked out once, so only its first step may use it.
+    where p_rooms is null or step <= p_distinct
+    limit p_total
+  ) picked;
+end $$;
+
+-- The first of the picked jobs, as many as an answer has room for. An empty answer takes one of any size.
+create function leasehold.jobs_that_fit(p_rows tid[], p_bytes_held integer, p_bytes_allowed integer)
+returns tid[] language plpgsql stable as $$
+begin
+  return p_rows[:(
+    select count(*) from (
+      select rank, sum(l.input_bytes + coalesce(l.checkpoint_bytes, 0)) over (order by rank) as bytes
+      from unnest(p_rows) with ordinality as picked (row, rank) join leasehold.live_jobs l on l.ctid = picked.row
+    ) summed
+    where p_bytes_held + bytes <= p_bytes_allowed or (p_bytes_held = 0 and rank = 1)
+  )];
+end $$;

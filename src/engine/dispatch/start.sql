@@ -1,0 +1,66 @@
+-- Jobs that have just been leased, with an array for each field, because a row for each job took a sixth of the
+-- service's time. The last three hold JSON texts joined by chr(1), which JSON cannot contain, so that a large
+-- payload needs no escaping. An empty text stands for none.
+create type leasehold.leased_jobs as (
+  ranks integer[], ids bigint[], types text[], costs float8[], attempts integer[], max_attempts integer[],
+  bytes integer[], waited_seconds float8[], lease_expires_at timestamptz[], timeout_at timestamptz[],
+  checkpoints text, metadata text, payloads text
+);
+
+-- Makes the picked jobs running. They are locked, so their rows are still where they were found. A job's rank is
+-- its place in `p_rows`. It goes to the claim that chose it, or else to the one whose ranks it falls in: claim n
+-- has those from `p_claim_starts[n]` on. The last arguments have an item for each claim.
+create function leasehold.start_jobs(
+  q leasehold.queues, p_rows tid[], p_at timestamptz, p_slot bigint, p_token_bytes bytea,
+  p_claim_starts integer[], p_chosen_ids bigint[], p_chosen_by integer[], p_default_seconds float8,
+  p_workers text[], p_lease_seconds float8[], p_claim_keys uuid[]
+) returns leasehold.leased_jobs language plpgsql volatile as $$
+declare
+  leased leasehold.leased_jobs;
+begin
+  with started as (
+    update leasehold.live_jobs l set
+      state = 'running', attempt = l.attempt + 1, started_at = p_at, slot = p_slot, passed_over_at = null,
+      lease_token = encode(substring(p_token_bytes from 16 * picked.rank - 15 for 16), 'hex')::uuid,
+      (lease_seconds, lease_expires_at, worker_id, claim_key) = (
+        select seconds, p_at + make_interval(secs => least(seconds, l.timeout_seconds)),
+          p_workers[claim], p_claim_keys[claim]
+        from (
+          select claim, coalesce(p_lease_seconds[claim], p_default_seconds) as seconds
+          from (select coalesce(p_chosen_by[width_bucket(l.id, (select p_chosen_ids))], picked.claim) as claim) whose
+        ) lease
+      ),
+      in_line = q.group_ordered and l.group_name <> '',
+      position = case when q.group_ordered and l.group_name <> '' then -abs(l.position) else l.position end,
+      unique_key = case when l.unique_until is distinct from 'started' then l.unique_key end
+    from (
+      select row, rank::integer, width_bucket(rank::integer, (select p_claim_starts)) as claim
+      from unnest(p_rows) with ordinality as picked (row, rank) offset 0
+    ) picked
+    where l.ctid = picked.row
+    returning picked.rank, l.id, l.type, l.cost, l.attempt, l.max_attempts, l.input_bytes, l.checkpoint_bytes,
+      l.lease_expires_at, l.timeout_seconds, date_part('epoch', p_at - l.run_at) as waited
+  ), counted as (
+    insert into leasehold.count_changes (queue, from_state, to_state, jobs, seconds)
+    select q.name, 'ready', 'running', count(*), sum(waited) from started
+  )
+  select array_agg(rank), array_agg(id), array_agg(type), array_agg(cost::float8), array_agg(attempt),
+    array_agg(max_attempts), array_agg(input_bytes + coalesce(checkpoint_bytes, 0)), array_agg(waited),
+    array_agg(lease_expires_at), array_agg(p_at + make_interval(secs => timeout_seconds)),
+    string_agg(coalesce(
+      case when checkpoint_bytes is not null then (select checkpoint from leasehold.progress where job_id = id) end, ''
+    ), chr(1)),
+    string_agg(coalesce(metadata, ''), chr(1)), string_agg(coalesce(payload, ''), chr(1))
+  into leased
+  from started
+  left join lateral (select metadata, payload from leasehold.jobs j where j.id = started.id offset 0) input on true;
+  return leased;
+end $$;
+
+-- Before the jobs start, while their rows still name their keys.
+create function leasehold.free_keys_held_until_start(p_rows tid[]) returns void language plpgsql volatile as $$
+begin
+  perform leasehold.free_unique_keys(array(
+    select l from leasehold.live_jobs l where ctid = any(p_rows) and unique_until = 'started' and unique_key is not null
+  ));
+end $$;

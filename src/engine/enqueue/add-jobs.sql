@@ -1,0 +1,99 @@
+-- Every job comes into being here. `p_payloads` holds the payloads joined by chr(1), which JSON cannot
+-- contain. Each feature is looked for in the text first, so that a plain job costs one statement.
+create function leasehold.add_jobs(
+  p_specs json, p_payloads text, p_parent_id bigint default null, p_schedule text default null
+) returns table (id bigint, duplicate boolean)
+language plpgsql volatile
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+#variable_conflict use_column
+declare
+  v_text text := p_specs::text;
+  v_payloads text[] := string_to_array(p_payloads, chr(1), '');
+  v_at timestamptz := leasehold.now();
+  v_ids bigint[] := array(
+    select nextval('leasehold.numbers') from generate_series(1, greatest(1, cardinality(v_payloads)))
+  );
+  v_keyed boolean := strpos(v_text, '"idempotencyKey"') > 0;
+  v_unique boolean := strpos(v_text, '"uniqueKey"') > 0;
+  -- By item: the job that it duplicates, and the started job whose key it takes over.
+  v_same bigint[];
+  v_follows bigint[];
+  v_replacing integer[];
+  v_schedule text := p_schedule;
+  v_run_id bigint;
+begin
+  if v_keyed or v_unique then v_same := array_fill(null::bigint, array[cardinality(v_ids)]); end if;
+  if v_keyed then v_same := leasehold.take_idempotency_keys(p_specs, v_ids, v_same); end if;
+  if v_unique then
+    select * into v_same, v_follows, v_replacing from leasehold.take_unique_keys(p_specs, v_ids, v_same);
+  end if;
+  if p_parent_id is not null then
+    select schedule, run_id into v_schedule, v_run_id from leasehold.jobs where id = p_parent_id;
+  end if;
+
+  with given as (
+    select s.*, v_ids[s.n] as id,
+      greatest(v_at, s.run_at, v_at + make_interval(secs => s.delay_seconds)) as due,
+      s.depends_on is not null or s.after is not null or v_follows[s.n] is not null as waits,
+      v_follows[s.n] is null as descends
+    from leasehold.new_jobs_with_defaults(p_specs) s
+    where v_same[s.n] is null
+  ), new as materialized (
+    select n, id, queue, due, waits, {{storedOptions}},
+      v_ids[coalesce(place, n)] as position,
+      case when waits then 'waiting' when due > v_at then 'scheduled' else 'ready' end as state,
+      queue_is_ordered and group_name <> '' and not waits and due <= v_at as in_line,
+      case when descends then p_parent_id end as parent_id,
+      case when descends or p_parent_id is null then v_schedule end as schedule
+    from given
+  ), stored as (
+    insert into leasehold.jobs (id, created_at, queue, payload, parent_id, schedule, run_id, {{storedOptions}})
+    select id, v_at, queue, v_payloads[n], parent_id, schedule,
+      case when schedule is not null then coalesce(v_run_id, id) end, {{storedOptions}}
+    from new
+  ), live as (
+    insert into leasehold.live_jobs (
+      id, position, run_at, input_bytes, in_line, state, queue, waiting_on, parent_id, schedule, {{liveOptions}}
+    )
+    select id, position, due, coalesce(octet_length(v_payloads[n]), 0) + coalesce(octet_length(metadata), 0),
+      in_line, state, queue, case when waits then 'dependencies' end, parent_id, schedule, {{liveOptions}}
+    from new
+  ), lanes as (
+    select queue, state, priority, group_name, min(position) as floor, count(*) as jobs
+    from new group by queue, state, priority, group_name
+  ), counted as (
+    insert into leasehold.count_changes (queue, to_state, jobs)
+    select queue, state, sum(jobs) from lanes group by queue, state
+  )
+  insert into leasehold.news (queue, kind, items)
+  select queue, 'arrivals', json_agg(leasehold.arrival(priority, group_name, floor, jobs))
+  from lanes where state = 'ready' group by queue;
+
+  if v_follows is not null or strpos(v_text, '"dependsOn"') > 0 or strpos(v_text, '"after"') > 0 then
+    perform leasehold.link_dependencies(p_specs, v_ids, v_same, v_follows, p_parent_id);
+  end if;
+  if v_replacing is not null then perform leasehold.replace_jobs(p_specs, v_payloads, v_same, v_replacing, v_at); end if;
+  if strpos(v_text, '"groupVersion"') > 0 then perform leasehold.record_versions(p_specs, v_at); end if;
+
+  return query
+  select coalesce(item.same, item.id), item.same is not null from unnest(v_ids, v_same) as item (id, same);
+end $$;
+
+-- For the service's shared statements, which must not stand behind one caller's open transaction.
+create function leasehold.enqueue_jobs(p_specs json, p_payloads text)
+returns table (id bigint, duplicate boolean)
+language plpgsql volatile set lock_timeout = '250ms' as $$
+begin
+  return query select * from leasehold.add_jobs(p_specs, p_payloads);
+end $$;
+
+-- A run of each schedule: the arrays hold the arguments of `add_jobs` for each.
+create function leasehold.add_scheduled_jobs(p_specs text[], p_payloads text[], p_schedules text[])
+returns table (id bigint, duplicate boolean)
+language sql volatile as $$
+  select added.*
+  from unnest(p_specs, p_payloads, p_schedules) with ordinality as run (specs, payload, schedule, n),
+    leasehold.add_jobs(run.specs::json, run.payload, p_schedule => run.schedule) added
+  order by run.n
+$$;

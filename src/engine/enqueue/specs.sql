@@ -1,0 +1,18 @@
+-- The rows of a `specs` array, numbered from 1, with the options as they were given. See specs.ts for the other side.
+create function leasehold.new_jobs(p_specs json)
+returns table (n integer, queue text, after integer[], place integer, reach text, {{optionColumns}})
+language sql stable as $$
+  select ordinality::integer, queue, after, place, reach, {{optionJsonNames}}
+  from rows from (
+    json_to_recordset(p_specs) as (queue text, after integer[], place integer, reach text, {{optionJsonFields}})
+  ) with ordinality
+$$;
+
+-- The same, with the defaults of each job's queue and of the service filled in.
+create function leasehold.new_jobs_with_defaults(p_specs json)
+returns table (n integer, queue text, after integer[], place integer, queue_is_ordered boolean, {{optionColumns}})
+language sql stable as $$
+  select n, queue, after, place, coalesce(group_ordered, false), {{optionsWithDefaults}}
+  from leasehold.new_jobs(p_specs) spec
+  left join lateral (select defaults, group_ordered from leasehold.queues where name = spec.queue offset 0) q on true
+$$;

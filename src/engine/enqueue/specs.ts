@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import type { QueuedJob } from '../../contract/index.ts';
+import { Problem } from '../../contract/problem.ts';
+import { rawText } from '../../contract/raw-json.ts';
+import { type Caller, reaches } from '../access.ts';
+import { isJobId } from '../ids.ts';
+import { foreignQueue } from '../refusals.ts';
+import { resolveRefs } from './refs.ts';
+
+/** A job as `leasehold.new_jobs` reads it. `after` and `place` count items from 1. */
+interface Spec extends Omit<QueuedJob, 'metadata'> {
+  metadata?: string;
+  /** The items that it depends on. */
+  after?: number[];
+  /** The item whose place in line it takes. */
+  place?: number;
+  reach?: string;
+}
+
+/** One request's jobs, checked and ready for `leasehold.add_jobs`. */
+export interface Additions {
+  readonly specs: readonly Spec[];
+  readonly payloads: readonly string[];
+  readonly bytes: number;
+  readonly hasDependencies: boolean;
+}
+
+export interface AddOptions {
+  /** The request's array of jobs, to name a field in a refusal. Empty for a single job. */
+  readonly path: string;
+  readonly shuffle?: boolean;
+}
+
+function fieldName(path: string, index: number, name: string): string {
+  return path === '' ? name : `${path}[${index}].${name}`;
+}
+
+export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options: AddOptions): Additions {
+  const field = (index: number, name: string): string => fieldName(options.path, index, name);
+  const specs: Spec[] = [];
+  const payloads: string[] = [];
+  let bytes = 0;
+  let hasRefs = false;
+  let hasDependencies = false;
+
+  for (const job of jobs) {
+    check(caller, job, specs.length, field);
+    const { payload, metadata, dependsOnRefs, ...rest } = job;
+    const spec: Spec = rest;
+    if (metadata !== undefined) spec.metadata = JSON.stringify(metadata);
+    if (job.dependsOn !== undefined && caller.reach !== null) spec.reach = caller.reach;
+    const text = rawText(payload) ?? '';
+    specs.push(spec);
+    payloads.push(text);
+    bytes += text.length;
+    hasRefs ||= job.ref !== undefined || dependsOnRefs !== undefined;
+    hasDependencies ||= job.dependsOn !== undefined || dependsOnRefs !== undefined;
+  }
+
+  if (hasRefs) {
+    for (const [index, targets] of resolveRefs(jobs, field).entries()) {
+      (specs[index] as Spec).after = targets?.map((target) => target + 1);
+    }
+  }
+  if (options.shuffle) shuffle(specs, payloads);
+  return { specs, payloads, bytes, hasDependencies };
+}
+
+function check(
+  caller: Caller,
+  job: QueuedJob,
+  index: number,
+  field: (index: number, name: string) => string,
+): void {
+  if (!reaches(caller, job.queue)) throw foreignQueue(field(index, 'queue'), job.queue);
+  if (job.runAt !== undefined && job.delaySeconds !== undefined) {
+    const detail = `${field(index, 'runAt')} and delaySeconds are both given. Give one of them.`;
+    throw new Problem('invalid_request', detail);
+  }
+  const unknown = job.dependsOn?.find((id) => !isJobId(id));
+  if (unknown !== undefined) {
+    const fault = `names job ${JSON.stringify(unknown)}, which does not exist or is no longer kept.`;
+    throw new Problem('invalid_request', `${field(index, 'dependsOn')} ${fault}`);
+  }
+}
+
+/** The idempotency key is left out of the hash, because clients make theirs at random. */
+function shuffle(specs: Spec[], payloads: readonly string[]): void {
+  const hashed = specs.map((spec, index) => {
+    const hash = createHash('sha256').update(
+      JSON.stringify([spec.queue, spec.type, spec.group, spec.uniqueKey]),
+    );
+    return {
+      spec,
+      hash: hash
+        .update(payloads[index] ?? '')
+        .digest()
+        .readUIntBE(0, 6),
+    };
+  });
+  hashed.sort((a, b) => a.hash - b.hash);
+  for (const [place, { spec }] of hashed.entries()) spec.place = place + 1;
+}
+
+/** The arguments of `leasehold.add_jobs`, for these requests one after another. */
+export function argumentsOf(requests: readonly Additions[]): { specs: string; payloads: string } {
+  const specs: Spec[] = [];
+  const payloads: string[] = [];
+  for (const request of requests) {
+    const offset = specs.length;
+    for (const spec of request.specs) {
+      const { after, place } = spec;
+      if (offset === 0 || (after === undefined && place === undefined)) specs.push(spec);
+      else
+        specs.push({ ...spec, after: after?.map((item) => item + offset), place: place && place + offset });
+    }
+    for (const payload of request.payloads) payloads.push(payload);
+  }
+  return { specs: JSON.stringify(specs), payloads: payloads.join('\x01') };
+}
+
+/** SQL names an item in a refusal by its number. This gives it the name that it has in the request. */
+export function withFieldName(error: unknown, path: string): unknown {
+  if (!(error instanceof Problem)) return error;
+  const detail = error.message.replace(/^#(\d+)\./, (_, item) => fieldName(path, Number(item) - 1, ''));
+  return new Problem(error.code, detail);
+}

@@ -1,0 +1,82 @@
+create type leasehold.job_detail as (
+  id bigint, fields json, payload text, result text, progress text, checkpoint text, metadata text,
+  run_at timestamptz, created_at timestamptz, started_at timestamptz, finished_at timestamptz, lease_expires_at timestamptz
+);
+
+-- Everything about the given jobs, in their order, until the answer would pass `most_bytes`. Unknown ids
+-- are left out. A `brief` job has no payload, result, checkpoint or stack traces.
+create function leasehold.job_details(ids bigint[], brief boolean, most_bytes int)
+returns setof leasehold.job_detail
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off
+as $$
+declare
+  wanted bigint;
+  job leasehold.job_detail;
+  bytes bigint := 0;
+begin
+  foreach wanted in array ids loop
+    select j.id,
+      json_build_object(
+        'queue', j.queue, 'state', coalesce(l.state, o.state), 'group', nullif(j.group_name, ''),
+        'priority', coalesce(l.priority, j.priority), 'cost', coalesce(l.cost, j.cost),
+        'attempt', coalesce(l.attempt, o.attempt), 'maxAttempts', coalesce(l.max_attempts, o.max_attempts),
+        'retry', {{DEFAULTS.job.retry}} || coalesce(j.retry, '{}'),
+        {{storedOptionsAsJson except group_name, priority, cost, max_attempts, retry, metadata}},
+        'cancelRequested', coalesce(l.cancel_requested, o.cancel_requested),
+        'parentId', j.parent_id::text, 'schedule', j.schedule,
+        'workerId', case when l.state = 'running' then l.worker_id end,
+        'dependsOn', array(
+          select d.dependency_id::text from leasehold.dependencies d where d.job_id = wanted order by d.dependency_id
+        ),
+        'errors', array(
+          select json_build_object(
+            'attempt', e.attempt, 'message', e.message, 'code', e.code, 'stack', case when not brief then e.stack end,
+            'at', to_char(e.at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'), 'workerId', e.worker_id
+          )
+          from (select * from leasehold.errors where job_id = wanted order by number desc limit {{LIMITS.errorsShown}}) e
+          order by e.number
+        ),
+        'children', case when s.job_id is not null then leasehold.children_by_state(wanted, s.child_count) end
+      ),
+      case when not brief then j.payload end,
+      case when not brief then coalesce(o.result, s.result) end,
+      p.progress,
+      case when not brief then p.checkpoint end,
+      j.metadata,
+      coalesce(l.run_at, o.run_at), j.created_at, coalesce(l.started_at, o.started_at), o.finished_at, l.lease_expires_at
+    into job
+    from leasehold.jobs j
+    left join leasehold.live_jobs l on l.id = wanted
+    left join leasehold.outcomes o on o.job_id = wanted
+    left join leasehold.splits s on s.job_id = wanted
+    left join leasehold.progress p on p.job_id = wanted
+    where j.id = wanted;
+    continue when not found;
+
+    -- The 600 stands for the names, the times and the defaults that are filled in later.
+    select bytes + 600 + sum(octet_length(part)) into bytes
+    from unnest(array[job.fields::text, job.payload, job.result, job.progress, job.checkpoint, job.metadata]) part;
+    exit when bytes > most_bytes and wanted <> ids[1];
+    return next job;
+  end loop;
+end $$;
+
+-- Completed children have no index by parent, since most children complete: they are what is left over.
+create function leasehold.children_by_state(parent bigint, total int) returns jsonb
+language sql stable as $$
+  select coalesce(jsonb_object_agg(state, jobs), '{}') || jsonb_build_object('completed', total - coalesce(sum(jobs), 0))
+  from (
+    select state, count(*) as jobs from leasehold.live_jobs where parent_id = parent group by 1
+    union all
+    select state, count(*) from leasehold.outcomes where parent_id = parent and state <> 'completed' group by 1
+  ) counted
+$$;
+
+-- Those of the jobs that have finished or are gone.
+create function leasehold.jobs_not_live(ids bigint[]) returns setof bigint
+language sql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off
+as $$
+  select wanted from unnest(ids) wanted where (select true from leasehold.live_jobs where id = wanted) is null
+$$;

@@ -1,0 +1,82 @@
+import { type Job, type JobReason, LIMITS } from '../../contract/index.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import type { Caller } from '../access.ts';
+import type { Engine } from '../engine.ts';
+
+const jobObstacles = sqlFunction('job_obstacles', 'why_not_running').as<Obstacles>();
+
+/** An idle worker claims again after its longest wait at the latest, and the register lags a little. */
+const WORKER_SECONDS = LIMITS.waitSeconds + 35;
+
+const QUEUE_GATES = {
+  paused: 'The queue is paused.',
+  held: 'A worker has put the queue on hold.',
+  concurrency: 'The queue is at its concurrency limit.',
+  rate_limit: 'The queue is at its rate limit.',
+};
+
+const GROUP_GATES = {
+  paused: 'Its group is paused.',
+  held: 'A worker has put its group on hold.',
+  suspended: 'Its group is suspended after repeated failures, until it is reset or gets a new version.',
+  backoff: 'Its group is backing off.',
+  probing: 'Its group has been failing, and runs one job at a time until one succeeds.',
+  concurrency: 'Its group is at its concurrency limit.',
+  rate_limit: 'Its group is at its rate limit.',
+  ordered: 'Its group runs in order, and an earlier job has not finished.',
+};
+
+interface Obstacles {
+  waitingOn: string | null;
+  relatives: string[];
+  queueReason: keyof typeof QUEUE_GATES | null;
+  queueUntil: string | null;
+  groupReason: keyof typeof GROUP_GATES | null;
+  groupUntil: string | null;
+  behindInLine: boolean | null;
+  workers: number | null;
+  largestCost: number | null;
+}
+
+/** For a job that is scheduled, waiting or ready. Null if it has finished meanwhile. */
+export async function whyNotRunning(engine: Engine, caller: Caller, job: Job): Promise<JobReason | null> {
+  if (job.state === 'scheduled') return whyScheduled(job);
+  await engine.workers.flush();
+  const [found] = await jobObstacles(engine.db, {
+    job: job.id,
+    reach: caller.reach,
+    workerSeconds: WORKER_SECONDS,
+  });
+  if (!found) return null;
+  return found.waitingOn ? whyWaiting(found) : (closedGate(found) ?? whyUnclaimed(job, found));
+}
+
+function whyScheduled({ attempt, errors, runAt }: Job): JobReason {
+  return attempt > 0 && errors.at(-1)?.attempt === attempt
+    ? { code: 'retrying', detail: `Attempt ${attempt} failed, and the next is not yet due.`, until: runAt }
+    : { code: 'scheduled', detail: 'Its time has not come.', until: runAt };
+}
+
+function whyWaiting({ waitingOn, relatives }: Obstacles): JobReason {
+  const code = waitingOn === 'dependencies' ? 'dependencies' : 'children';
+  return { code, detail: `It waits for its ${code} to finish.`, waitingOn: relatives };
+}
+
+/** A busy queue is often at its limit, which says less than that the job's own group is stopped. */
+function closedGate(found: Obstacles): JobReason | null {
+  const { queueReason, queueUntil, groupUntil } = found;
+  const groupReason = found.groupReason ?? (found.behindInLine ? 'ordered' : null);
+  if (groupReason && queueReason !== 'paused' && queueReason !== 'held') {
+    return { code: `group_${groupReason}`, detail: GROUP_GATES[groupReason], until: groupUntil ?? undefined };
+  }
+  if (!queueReason) return null;
+  return { code: `queue_${queueReason}`, detail: QUEUE_GATES[queueReason], until: queueUntil ?? undefined };
+}
+
+function whyUnclaimed({ cost }: Job, { workers, largestCost }: Obstacles): JobReason {
+  if (workers === 0) return { code: 'no_worker', detail: 'No worker has claimed from this queue lately.' };
+  if (largestCost !== null && cost > largestCost) {
+    return { code: 'too_costly', detail: `It costs ${cost}, and no worker takes more than ${largestCost}.` };
+  }
+  return { code: 'in_line', detail: 'Nothing holds it back: it waits for its turn and a free worker.' };
+}

@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { releasedBuild } from '../../scripts/released-build.ts';
 import { CASES } from './cases/index.ts';
-import { ENTRANTS } from './cases/peers.ts';
+import { ENTRANTS, peers } from './cases/peers.ts';
 import { BENCH_FOLDER } from './harness/environment.ts';
+import type { Options } from './harness/lab.ts';
 import { WORKLOADS } from './peers/contender.ts';
 import { publish } from './report/publish.ts';
 import { runCases } from './run.ts';
@@ -28,6 +30,10 @@ function build(): string {
   return join(ROOT, 'dist');
 }
 
+async function buildEarlier(commit: string): Promise<Options['against']> {
+  return { commit, dist: join(await releasedBuild(commit), 'dist') };
+}
+
 const program = new Command('npm run bench --');
 const caseList = CASES.map((c) => `  ${c.name.padEnd(12)}${`${c.minutes} min`.padEnd(9)}${c.summary}`);
 
@@ -39,6 +45,7 @@ program
   .addOption(new Option('--quick', 'only checks that the cases work').implies({ scale: 0.01, rounds: 1 }))
   .addOption(new Option('--contenders <names...>', 'in peers, only these').choices(Object.keys(ENTRANTS)))
   .addOption(new Option('--workloads <names...>', 'in peers, only these').choices(WORKLOADS))
+  .option('--against <commit>', "in peers, also runs this commit, and compares today's build with it")
   .option('--tune <name=number>', 'in peers, tries another pool, workers or batch', setting, {})
   .option('--service-flags <flags>', 'Node flags for the service, such as --service-flags=--cpu-prof', '')
   .option('--dist <folder>', 'measures this build instead of building')
@@ -46,9 +53,13 @@ program
   .addHelpText('after', `\nCases:\n${caseList.join('\n')}`)
   .action(async (names: string[], { scale, rounds, contenders, workloads, tune, ...flags }) => {
     const cases = CASES.filter((c) => names.length === 0 || names.includes(c.name));
+    if (flags.against && !(cases.includes(peers) && (contenders?.includes('leasehold') ?? true))) {
+      throw new Error('--against needs the peers case, with leasehold among its contenders.');
+    }
+    const against = flags.against ? await buildEarlier(flags.against) : undefined;
     const dist = flags.dist ? resolve(flags.dist) : build();
     const serviceFlags = flags.serviceFlags.split(' ').filter(Boolean);
-    const options = { scale, rounds, contenders, workloads, tune, dist, serviceFlags };
+    const options = { scale, rounds, contenders, workloads, tune, dist, against, serviceFlags };
     process.exit((await runCases(cases, options, resolve(flags.out))) ? 0 : 1);
   });
 

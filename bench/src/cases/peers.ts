@@ -1,10 +1,14 @@
+import type { Options } from '../harness/lab.ts';
 import type { Workload } from '../peers/contender.ts';
 import { buildRiver, type Entrant, type Scores, takeTurn } from '../peers/turn.ts';
+import { formatNumber } from '../report/format.ts';
 import { median, percentile } from '../statistics.ts';
-import { atLeast, atMost, type Case, type Figure, ratio } from './case.ts';
+import { atLeast, atMost, type Case, type Figure, ratio, type Table } from './case.ts';
+
+const LEASEHOLD: Entrant = { name: 'Leasehold', module: 'leasehold', singleJobs: 10_000 };
 
 export const ENTRANTS: Record<string, Entrant> = {
-  leasehold: { name: 'Leasehold', module: 'leasehold', singleJobs: 10_000 },
+  leasehold: LEASEHOLD,
   'pg-boss': { name: 'pg-boss', module: 'pg-boss' },
   graphile: { name: 'graphile-worker', module: 'graphile-worker', singleJobs: 4000 },
   // It fetches ahead of its workers, which is not one job a claim; it is shown but sets no target.
@@ -43,6 +47,8 @@ const COLUMNS: Column[] = [
   { title: 'Pick-up p99', workload: 'latency', share: 0.99 },
 ];
 
+const heading = ({ title, share }: Column): string => `${title}, ${share ? 'ms' : 'jobs/s'}`;
+
 function score(turns: Scores[] | undefined, { workload, share }: Column): number | undefined {
   const values = turns?.flatMap((scores) => scores[workload] ?? []) ?? [];
   if (values.length === 0) return undefined;
@@ -66,13 +72,40 @@ function judge(turns: Map<string, Scores[]>, column: Column): Figure[] {
   return figures;
 }
 
+/** A ratio is taken within a round, where the two ran one after the other, so that the machine's drift cancels. */
+function compareBuilds(today: Scores[], earlier: Scores[], commit: string): Table {
+  const rows = COLUMNS.flatMap((column) => {
+    const [ours, theirs] = [today, earlier].map((turns) => score(turns, column));
+    if (!ours || !theirs) return [];
+    const inRound = (turns: Scores[], round: number): number =>
+      score(turns.slice(round, round + 1), column) ?? Number.NaN;
+    const ratios = today.map((_, round) => inRound(today, round) / inRound(earlier, round));
+    const range = [Math.min(...ratios), Math.max(...ratios)].map(formatNumber).join(' to ');
+    const slower = ratios.filter((value) => (column.share ? value > 1 : value < 1)).length;
+    return [[heading(column), ours, theirs, median(ratios), range, `${slower} of ${ratios.length}`]];
+  });
+  return {
+    title: `Today's build, to ${commit}`,
+    columns: ['Workload', 'Today', commit, 'Median ratio', 'Range', 'Rounds in which today was slower'],
+    rows,
+  };
+}
+
+/** An earlier commit stands next to today's build, so that each goes first in every other round. */
+function chooseEntrants({ contenders, against }: Options): [id: string, entrant: Entrant][] {
+  const entrants = Object.entries(ENTRANTS).filter(([id]) => contenders?.includes(id) ?? true);
+  if (!against) return entrants;
+  const earlier = { ...LEASEHOLD, name: `Leasehold at ${against.commit}`, dist: against.dist };
+  return entrants.toSpliced(entrants.findIndex(([id]) => id === 'leasehold') + 1, 0, ['earlier', earlier]);
+}
+
 export const peers: Case = {
   name: 'peers',
   summary: 'four workloads and pick-up latency, beside other queues',
   minutes: 6,
   gigabytes: 5,
   async run(lab) {
-    const entrants = Object.entries(ENTRANTS).filter(([id]) => lab.options.contenders?.includes(id) ?? true);
+    const entrants = chooseEntrants(lab.options);
     const turns = new Map<string, Scores[]>(entrants.map(([id]) => [id, []]));
     if (turns.has('river')) buildRiver();
     for (let round = 0; round < lab.options.rounds; round++) {
@@ -82,12 +115,16 @@ export const peers: Case = {
     }
     const table = {
       title: 'Beside other queues',
-      columns: ['Queue', ...COLUMNS.map(({ title, share }) => `${title}, ${share ? 'ms' : 'jobs/s'}`)],
+      columns: ['Queue', ...COLUMNS.map(heading)],
       rows: entrants.map(([id, { name }]) => [
         name,
         ...COLUMNS.map((column) => score(turns.get(id), column) ?? ''),
       ]),
     };
-    return { figures: COLUMNS.flatMap((column) => judge(turns, column)), tables: [table] };
+    const tables: Table[] = [table];
+    const { against } = lab.options;
+    if (against)
+      tables.push(compareBuilds(turns.get('leasehold') ?? [], turns.get('earlier') ?? [], against.commit));
+    return { figures: COLUMNS.flatMap((column) => judge(turns, column)), tables };
   },
 };

@@ -10,6 +10,8 @@ export interface Options {
   /** The built product. */
   dist: string;
   serviceFlags: string[];
+  /** An earlier commit and its build, to run beside `dist` in the peers case. */
+  against?: { commit: string; dist: string };
   contenders?: string[];
   workloads?: string[];
   tune: Record<string, number>;

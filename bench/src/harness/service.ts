@@ -17,10 +17,14 @@ export interface Service extends AsyncDisposable {
  * The built service with its default settings, on a database of its own. `fill` writes to the tables before
  * the service starts.
  */
-export async function startService(lab: Lab, fill?: (sql: Sql) => Promise<unknown>): Promise<Service> {
+export async function startService(
+  lab: Lab,
+  fill?: (sql: Sql) => Promise<unknown>,
+  dist: string = lab.options.dist,
+): Promise<Service> {
   await using parts = new AsyncDisposableStack();
   const sql = parts.use(await createDatabase(lab.postgres));
-  const main = join(lab.options.dist, 'cli/main.js');
+  const main = join(dist, 'cli/main.js');
   const port = await freePort();
   const key = randomBytes(24).toString('hex');
   // Nothing is inherited, so that a setting in the shell cannot change the result.

@@ -22,6 +22,8 @@ export interface Entrant {
   name: string;
   /** The file in this folder that drives it. */
   module: string;
+  /** The build of Leasehold that serves it, if not today's. */
+  dist?: string;
   redis?: boolean;
   /** As in the assignment. Slower contenders get fewer, so that each run takes a few seconds. */
   jobs?: number;
@@ -66,7 +68,8 @@ export async function takeTurn(lab: Lab, entrant: Entrant): Promise<Scores> {
   if (entrant.module === 'empty-route') return emptyRouteTurn(lab, entrant.name);
 
   await using parts = new AsyncDisposableStack();
-  const service = entrant.module === 'leasehold' ? parts.use(await startService(lab)) : undefined;
+  const service =
+    entrant.module === 'leasehold' ? parts.use(await startService(lab, undefined, entrant.dist)) : undefined;
   const redis = entrant.redis ? parts.use(await startRedis(lab.folder)) : undefined;
   const sql = service?.sql ?? parts.use(await createDatabase(lab.postgres));
   const assignment: Assignment = {

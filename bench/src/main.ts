@@ -65,8 +65,8 @@ program
 
 program
   .command('report')
-  .description('writes the results in --out into docs/performance.md, with a chart')
-  .option('--docs <folder>', 'writes a copy here instead, and accepts results at any scale')
-  .action(({ docs }) => publish(resolve(program.opts().out), join(ROOT, 'docs'), docs));
+  .description('writes the results in --out into docs/performance.md, its chart, and bench/results.md')
+  .option('--docs <folder>', 'writes copies here instead, and accepts results at any scale')
+  .action(({ docs }) => publish(resolve(program.opts().out), ROOT, docs));
 
 await program.parseAsync().catch((error: Error) => program.error(error.message));

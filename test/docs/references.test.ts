@@ -7,10 +7,8 @@ const within = (folder) => readdirSync(folder).map((name) => join(folder, name))
 const found = (path, pattern) => [...read(path).matchAll(pattern)].map(([, text]) => text);
 
 const PAGES = [
-  ...within('docs').filter((path) => path.endsWith('.md')),
-  ...['.', 'bench', 'examples', ...within('examples')]
-    .map((folder) => join(folder, 'README.md'))
-    .filter(existsSync),
+  ...['docs', 'bench'].flatMap(within).filter((path) => path.endsWith('.md')),
+  ...['.', 'examples', ...within('examples')].map((folder) => join(folder, 'README.md')).filter(existsSync),
 ];
 
 const anchorOf = (heading) =>

@@ -1,16 +1,23 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Table } from '../cases/case.ts';
+import { basename, join } from 'node:path';
+import type { Figure, Table } from '../cases/case.ts';
 import { CASES } from '../cases/index.ts';
 import type { Result } from '../run.ts';
 import { chart } from './chart.ts';
 import { figureTable, formatTable } from './format.ts';
 
+const MANUAL = 'docs/performance.md';
+const CHART = 'docs/performance.svg';
+const RESULTS = 'bench/results.md';
 const FIGURES = /(?<=<!-- figures -->\n)[\s\S]*(?=<!-- end of figures -->)/;
 
 function isFull({ options }: Result): boolean {
   const altered =
-    options.contenders ?? options.workloads ?? options.serviceFlags[0] ?? Object.keys(options.tune)[0];
+    options.against ??
+    options.contenders ??
+    options.workloads ??
+    options.serviceFlags[0] ??
+    Object.keys(options.tune)[0];
   return options.scale === 1 && options.rounds >= 3 && altered === undefined;
 }
 
@@ -27,8 +34,22 @@ function environmentTable(results: Result[]): Table {
 
 const section = (table: Table): string => `### ${table.title}\n\n${formatTable(table)}`;
 
-/** Replaces the figures in performance.md. With `draft`, the page and chart go to that folder instead. */
-export function publish(folder: string, docs: string, draft?: string): void {
+/** The peers' rates stand in the manual's table, so their targets do not repeat them. */
+function figuresOf(result: Result): Figure[] {
+  return result.case === 'peers' ? result.figures.map(({ detail: _, ...figure }) => figure) : result.figures;
+}
+
+function withFigures(path: string, parts: string[]): string {
+  const page = readFileSync(path, 'utf8');
+  if (!FIGURES.test(page)) throw new Error(`${path} has lost the comments that mark its figures.`);
+  return page.replace(FIGURES, () => `\n${parts.join('\n\n')}\n\n`);
+}
+
+/**
+ * Puts the peers' table and the environment into the manual, and all other figures into bench/results.md.
+ * With `draft`, the pages and the chart go to that folder instead.
+ */
+export function publish(folder: string, root: string, draft?: string): void {
   const fileOf = (name: string): string => join(folder, `${name}.json`);
   const names = CASES.map(({ name }) => name);
   const missing = names.filter((name) => !existsSync(fileOf(name)));
@@ -43,24 +64,26 @@ export function publish(folder: string, docs: string, draft?: string): void {
     );
   }
 
-  const target = draft ?? docs;
-  mkdirSync(target, { recursive: true });
-  const parts: string[] = [];
   const [compared] = results.find((result) => result.case === 'peers')?.tables ?? [];
-  if (compared) {
-    writeFileSync(join(target, 'performance.svg'), chart(compared));
-    parts.push('![Bar charts of the table below](performance.svg)', formatTable(compared));
-  }
-  parts.push(section(figureTable(results.flatMap((result) => result.figures))));
-  if (missing.length > 0) parts.push(`Not measured: ${missing.join(', ')}.`);
   const others = results.flatMap((result) => result.tables ?? []).filter((table) => table !== compared);
-  parts.push(...[environmentTable(results), ...others].map(section));
+  const manual = compared
+    ? ['![Bar charts of the table below](performance.svg)', formatTable(compared)]
+    : ['Not measured: peers.'];
+  manual.push(section(environmentTable(results)));
+  const rest = [section(figureTable(results.flatMap(figuresOf)))];
+  if (missing.length > 0) rest.push(`Not measured: ${missing.join(', ')}.`);
+  rest.push(...others.map(section));
 
-  const page = readFileSync(join(docs, 'performance.md'), 'utf8');
-  if (!FIGURES.test(page)) throw new Error('performance.md has lost the comments that mark its figures.');
-  writeFileSync(
-    join(target, 'performance.md'),
-    page.replace(FIGURES, () => `\n${parts.join('\n\n')}\n\n`),
-  );
-  console.log(`Wrote ${join(target, 'performance.md')}`);
+  // All are made before any is written, so that a failure cannot leave the pages from different runs.
+  const files = new Map<string, string>([
+    [MANUAL, withFigures(join(root, MANUAL), manual)],
+    [RESULTS, withFigures(join(root, RESULTS), rest)],
+  ]);
+  if (compared) files.set(CHART, chart(compared));
+  if (draft) mkdirSync(draft, { recursive: true });
+  for (const [path, text] of files) {
+    const target = draft ? join(draft, basename(path)) : join(root, path);
+    writeFileSync(target, text);
+    console.log(`Wrote ${target}`);
+  }
 }

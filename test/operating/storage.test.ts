@@ -7,13 +7,17 @@ import { seedJobs } from './seed.ts';
 
 const DAY = 86_400;
 
-/** Waits out the transactions of other databases first, since they keep dead rows here too. */
+const OLD_SNAPSHOTS = `select from pg_stat_activity
+  where datname = current_database() and age(backend_xmin) >= age($1::xid8::xid)`;
+
+/**
+ * Waits until no snapshot can see the dead rows, or they would stay and the next writes would need new pages.
+ * The service's check of its indexes may hold one, since moving the clock starts it without awaiting it. The
+ * asking session counts too: its snapshot is as old as the oldest write that is open in any database.
+ */
 async function vacuum(sql, tables) {
   const [{ xid }] = await sql('select pg_current_xact_id() as xid');
-  await until(
-    async () =>
-      (await sql('select from pg_snapshot_xmin(pg_current_snapshot()) x where x > $1', [xid])).length,
-  );
+  await until(async () => (await sql(OLD_SNAPSHOTS, [xid])).length === 0);
   await sql(`vacuum analyze ${tables.map((table) => `leasehold.${table}`).join()}`);
 }
 
@@ -39,9 +43,8 @@ describePostgres('storage', async () => {
         from pg_stat_user_tables where schemaname = 'leasehold'`);
       sizes.push(bytes);
     }
-    // A round writes 2.4 MB. A leak shows in every round, but a vacuum that was held back only in the next.
-    const growth = sizes.slice(3).map((size, index) => size - sizes[index + 2]);
-    expect(growth.filter((bytes) => bytes > 150_000).length, `Sizes: ${sizes}`).toBeLessThanOrEqual(2);
+    // A round writes 2.4 MB. The allowance is for the small tables, which gain a few pages when first vacuumed.
+    expect(Math.max(...sizes) - sizes[2], `Sizes: ${sizes}`).toBeLessThan(300_000);
   });
 
   test('two instances collect a large backlog under traffic, and nothing else goes', async () => {

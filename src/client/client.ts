@@ -9,14 +9,13 @@ import type {
   QueuedJob,
 } from '../contract/index.ts';
 import { type CallOptions, type ClientOptions, Connection } from './connection.ts';
-import { asCallerSees, withKeys } from './keyed-jobs.ts';
-import { path } from './path.ts';
 import { randomId } from './random-id.ts';
 import { Groups } from './resources/groups.ts';
 import { Jobs } from './resources/jobs.ts';
 import { Keys } from './resources/keys.ts';
 import { Leases } from './resources/leases.ts';
 import { Queues } from './resources/queues.ts';
+import { path } from './resources/resource.ts';
 import { Schedules } from './resources/schedules.ts';
 import { Workers } from './resources/workers.ts';
 
@@ -101,4 +100,20 @@ export class Leasehold {
   #repeatable<Job extends NewJob>(jobs: Job[], options: CallOptions | undefined): Job[] {
     return this.#connection.retrySeconds(options) > 0 ? withKeys(jobs) : jobs;
   }
+}
+
+/**
+ * Copies the jobs, giving an `idempotencyKey` to each that has none, so that the call can be repeated. The keys
+ * are new for each call and each job: two equal jobs stay two jobs. A shared prefix keeps them together in
+ * the service's index.
+ */
+function withKeys<Job extends NewJob>(jobs: readonly Job[]): Job[] {
+  const prefix = randomId();
+  return jobs.map((job, index) => ({ ...job, idempotencyKey: job.idempotencyKey ?? `${prefix}-${index}` }));
+}
+
+/** The answer to a repeat calls a job a duplicate of itself. Without a key of the caller's, it was none. */
+function asCallerSees(asked: NewJob, answer: EnqueuedJob): EnqueuedJob {
+  const hasOwnKey = (asked.idempotencyKey ?? asked.uniqueKey ?? undefined) !== undefined;
+  return hasOwnKey || !answer.duplicate ? answer : { ...answer, duplicate: false };
 }

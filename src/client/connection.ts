@@ -1,9 +1,8 @@
 import { ApiError, ConnectionError, errorFromAnswer, isTransient } from './errors.ts';
 import { stringifyJson } from './json/json-text.ts';
 import { type JsonMode, parseAnswer } from './json/parse-answer.ts';
-import { fetchTransport } from './transport/fetch.ts';
 import { nodeTransport } from './transport/node.ts';
-import type { HttpResponse, Transport } from './transport/transport.ts';
+import { fetchTransport, type HttpResponse, type Transport } from './transport/transport.ts';
 import { backoffMs, pause, startTimer } from './waiting.ts';
 
 export interface CallOptions {

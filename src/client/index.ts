@@ -13,8 +13,12 @@ export { JsonText, stringifyJson } from './json/json-text.ts';
 export type { JsonMode } from './json/parse-answer.ts';
 export type { WaitOptions } from './resources/jobs.ts';
 export type { BulkAction, BulkTotals } from './resources/queues.ts';
-export { fetchTransport } from './transport/fetch.ts';
-export type { HttpRequest, HttpResponse, Transport } from './transport/transport.ts';
+export {
+  fetchTransport,
+  type HttpRequest,
+  type HttpResponse,
+  type Transport,
+} from './transport/transport.ts';
 export {
   type AbortCause,
   FailJob,

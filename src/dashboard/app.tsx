@@ -11,7 +11,7 @@ import { SchedulesPage } from './schedules/schedules-page.tsx';
 import { Shell } from './shell/shell.tsx';
 import { SignedIn } from './shell/sign-in.tsx';
 import { DialogHost } from './ui/dialog.tsx';
-import { Empty } from './ui/empty.tsx';
+import { Empty } from './ui/loaded.tsx';
 import { ToastHost } from './ui/toasts.tsx';
 import { WorkersPage } from './workers/workers-page.tsx';
 

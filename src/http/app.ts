@@ -9,15 +9,13 @@ import { Admission } from './admission.ts';
 import { dashboard } from './dashboard.ts';
 import { handlerFor, type Surroundings } from './handler.ts';
 import { type HttpLimits, withDefaults } from './limits.ts';
-import { noSuchRoute } from './not-found.ts';
-import { apiBrowser } from './openapi/browser.ts';
-import { collectRoutes } from './openapi/document.ts';
+import { apiBrowser, collectRoutes } from './openapi/document.ts';
 import { problemFor } from './problems.ts';
 import { describeError, RequestLog } from './request-log.ts';
 import { Responder } from './responder.ts';
 import type { HttpMetrics, Route } from './route.ts';
 import { ROUTES } from './routes/index.ts';
-import { createServer } from './server.ts';
+import { createServer, noSuchRoute } from './server.ts';
 import { Shutdown } from './shutdown.ts';
 
 declare module 'fastify' {

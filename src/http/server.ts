@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
-import Fastify, { type FastifyInstance, type FastifyReply } from 'fastify';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { Problem } from '../contract/index.ts';
 import type { HttpLimits } from './limits.ts';
 import { PROBLEM_TYPE, problemText } from './problems.ts';
@@ -50,4 +50,15 @@ function answerBrokenRequest(error: { code?: string }, socket: Socket): void {
     socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`);
   }
   socket.destroy();
+}
+
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+
+export function noSuchRoute({ server, method, url }: FastifyRequest): Problem {
+  const methods = METHODS.filter((other) => other !== method && server.findRoute({ method: other, url }));
+  const detail =
+    methods.length > 0
+      ? `This path takes ${methods.join(' or ')}, not ${method}.`
+      : 'There is no such route. The API is under /v1, and /docs lists it.';
+  return new Problem('not_found', detail);
 }

@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { Head, Tail } from './output.ts';
 
 export interface Invocation {
@@ -77,4 +79,19 @@ function signalGroup(child: ChildProcess, name: NodeJS.Signals): void {
   } catch {
     // All of it has ended already.
   }
+}
+
+/** Whether the program could be started, so that a typing error shows before the first job. */
+export function isRunnable(program: string): boolean {
+  // Windows has rules of its own; there the first job finds out.
+  if (process.platform === 'win32') return true;
+  const folders = program.includes('/') ? [''] : (process.env.PATH ?? '/usr/bin:/bin').split(delimiter);
+  return folders.some((folder) => {
+    try {
+      accessSync(join(folder, program), constants.X_OK);
+      return statSync(join(folder, program)).isFile();
+    } catch {
+      return false;
+    }
+  });
 }

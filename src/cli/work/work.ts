@@ -1,8 +1,8 @@
 import { ApiError, type ClaimedJob, Leasehold, type Outcome, Worker } from '../../client/index.ts';
 import { SetupError } from '../../db/errors.ts';
 import type { WorkFlags } from './command.ts';
-import { isRunnable } from './find-program.ts';
 import { commandHandler } from './handler.ts';
+import { isRunnable } from './subprocess.ts';
 
 /** Under npm, one Ctrl-C arrives twice. */
 const ECHO_MS = 1000;

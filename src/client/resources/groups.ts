@@ -1,8 +1,7 @@
 import type { Group, GroupList, GroupListQuery, GroupPatch } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
-import { path } from '../path.ts';
-import { Resource } from './resource.ts';
+import { path, Resource } from './resource.ts';
 
 export class Groups extends Resource {
   async get(queue: string, name: string, options?: CallOptions): Promise<Group> {

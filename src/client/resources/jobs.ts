@@ -2,9 +2,8 @@ import type { Job, JobList, JobListQuery, JobPatch, JobQuery, JobState } from '.
 import type { CallOptions } from '../connection.ts';
 import { JobFailedError, JobUnfinishedError } from '../errors.ts';
 import { items, pages } from '../pages.ts';
-import { path } from '../path.ts';
 import { pause } from '../waiting.ts';
-import { Resource } from './resource.ts';
+import { path, Resource } from './resource.ts';
 
 export interface WaitOptions extends CallOptions {
   /** Default: for as long as it takes. */

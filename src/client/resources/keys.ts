@@ -8,8 +8,7 @@ import type {
 } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
-import { path } from '../path.ts';
-import { Resource } from './resource.ts';
+import { path, Resource } from './resource.ts';
 
 export class Keys extends Resource {
   /** The answer holds the secret, which is never shown again. */

@@ -17,8 +17,7 @@ import type {
   ReleaseResult,
 } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
-import { path } from '../path.ts';
-import { Resource } from './resource.ts';
+import { path, Resource } from './resource.ts';
 
 type LeaseCall = 'heartbeat' | 'complete' | 'fail' | 'release';
 

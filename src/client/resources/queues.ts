@@ -15,8 +15,7 @@ import type {
 } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
-import { path } from '../path.ts';
-import { Resource } from './resource.ts';
+import { path, Resource } from './resource.ts';
 
 export type BulkAction = 'retry' | 'cancel' | 'purge';
 export type BulkTotals = Omit<BulkActionResponse, 'nextCursor'>;

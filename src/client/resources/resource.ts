@@ -1,4 +1,5 @@
 import type { Call, CallOptions, Connection } from '../connection.ts';
+import { ApiError } from '../errors.ts';
 
 /** One area of the API. */
 export class Resource {
@@ -11,4 +12,17 @@ export class Resource {
   protected send<Answer>(call: Call, options: CallOptions | undefined): Promise<Answer> {
     return this.#connection.send(call, options);
   }
+}
+
+/** Builds a path in which each value is exactly one segment. */
+export function path(literals: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(literals, ...values.map(segment));
+}
+
+function segment(value: string): string {
+  // URLs resolve these away, escaped or not, and the call would reach another route.
+  if (value === '' || value === '.' || value === '..') {
+    throw new ApiError(400, 'invalid_request', `${JSON.stringify(value)} is not a valid name or id.`);
+  }
+  return encodeURIComponent(value);
 }

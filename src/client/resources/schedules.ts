@@ -8,8 +8,7 @@ import type {
 } from '../../contract/index.ts';
 import type { CallOptions } from '../connection.ts';
 import { items, pages } from '../pages.ts';
-import { path } from '../path.ts';
-import { Resource } from './resource.ts';
+import { path, Resource } from './resource.ts';
 
 export class Schedules extends Resource {
   async get(name: string, options?: CallOptions): Promise<Schedule> {

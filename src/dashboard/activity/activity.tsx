@@ -8,8 +8,7 @@ import { formatClock, formatDuration } from '../format/time.ts';
 import { Card } from '../ui/card.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Segmented } from '../ui/segmented.tsx';
-import { MEASURES, type Measure } from './measures.ts';
-import { splitAtOpenStep } from './open-step.ts';
+import { MEASURES, type Measure, splitAtOpenStep } from './measures.ts';
 import { Plot } from './plot.tsx';
 
 const secondsOf = (point: ActivityPoint): number => Date.parse(point.at) / 1000;

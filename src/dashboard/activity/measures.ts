@@ -1,7 +1,7 @@
 import type { ActivityPoint } from '../../client/index.ts';
 import { formatCompact, formatCount, sum } from '../format/numbers.ts';
 import { formatDuration } from '../format/time.ts';
-import type { Tone } from '../ui/tone.ts';
+import type { Tone } from '../ui/badge.tsx';
 import type { Scale } from './plot.tsx';
 
 export interface Series {
@@ -68,3 +68,17 @@ export const MEASURES: readonly Measure[] = [
     ],
   },
 ];
+
+type Values = (number | null)[];
+
+/**
+ * The last step is still being counted, and drawn like the others it would look like a collapse. Gives the line of
+ * the finished steps, and the stretch from there to the open one.
+ */
+export function splitAtOpenStep(values: Values): [finished: Values, open: Values] {
+  const open = values.length - 1;
+  return [
+    values.map((value, index) => (index < open ? value : null)),
+    values.map((value, index) => (index >= open - 1 ? value : null)),
+  ];
+}

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import UPlot from 'uplot';
 import { formatClock } from '../format/time.ts';
 import { useTheme } from '../shell/theme.ts';
-import type { Tone } from '../ui/tone.ts';
+import type { Tone } from '../ui/badge.tsx';
 
 export interface Scale {
   format: (value: number) => string;

@@ -1,4 +1,5 @@
-import { Leasehold } from '../../client/index.ts';
+import { createContext, use } from 'react';
+import { type CurrentKey, Leasehold } from '../../client/index.ts';
 
 const STORED_KEY = 'leasehold.key';
 
@@ -28,4 +29,17 @@ export function signOut(): void {
   sessionStorage.removeItem(STORED_KEY);
   localStorage.removeItem(STORED_KEY);
   client = connect('');
+}
+
+/** The key of whoever is signed in, as the service describes it. */
+export const Caller = createContext<CurrentKey | null>(null);
+
+export const useCaller = (): CurrentKey => use(Caller) as CurrentKey;
+
+/** Only to hide buttons that would be refused. The service decides. */
+export const useIsAdmin = (): boolean => useCaller().scopes.includes('admin');
+
+export function useManagesKeys(): boolean {
+  const { scopes, queues } = useCaller();
+  return scopes.includes('admin') && queues === null;
 }

@@ -1,7 +1,7 @@
 import { Ban, RotateCcw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BulkAction, JobState } from '../../client/index.ts';
-import { useIsAdmin } from '../api/caller.ts';
+import { useIsAdmin } from '../api/key.ts';
 import { canRetry, isFinished } from '../jobs/states.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { BulkDialog, type BulkProps } from './bulk-dialog.tsx';

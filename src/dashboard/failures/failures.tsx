@@ -9,7 +9,7 @@ import { formatCount, sum } from '../format/numbers.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';
 import { Clipped } from '../ui/clipped.tsx';
-import { Empty } from '../ui/empty.tsx';
+import { Empty } from '../ui/loaded.tsx';
 import { PagedTable } from '../ui/paged-table.tsx';
 import { RelativeTime } from '../ui/relative-time.tsx';
 import type { Column } from '../ui/table.tsx';

@@ -1,8 +1,7 @@
 import { Ban, Play, RotateCcw, SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Group } from '../../client/index.ts';
-import { useIsAdmin } from '../api/caller.ts';
-import { api } from '../api/key.ts';
+import { api, useIsAdmin } from '../api/key.ts';
 import { isAhead } from '../format/time.ts';
 import { Select } from '../forms/field.tsx';
 import { FormDialog } from '../forms/form.tsx';

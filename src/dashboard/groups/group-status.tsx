@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Group } from '../../client/index.ts';
 import { plural } from '../format/numbers.ts';
 import { isAhead } from '../format/time.ts';
+import type { Tone } from '../ui/badge.tsx';
 import { RelativeTime } from '../ui/relative-time.tsx';
-import type { Tone } from '../ui/tone.ts';
 
 export function statusOf(group: Group): { label: string; tone: Tone } {
   if (group.paused) return { label: 'Paused', tone: 'amber' };

@@ -1,8 +1,7 @@
 import { Ban, Pencil, Play, RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Job } from '../../client/index.ts';
-import { useIsAdmin } from '../api/caller.ts';
-import { api } from '../api/key.ts';
+import { api, useIsAdmin } from '../api/key.ts';
 import { FormDialog } from '../forms/form.tsx';
 import { SettingInputs } from '../forms/setting-inputs.tsx';
 import { patchFrom, type Setting } from '../forms/settings.ts';

@@ -3,9 +3,8 @@ import { Link } from 'wouter';
 import type { JobFilter, JobState, StateCounts } from '../../client/index.ts';
 import { jobsAddress } from '../addresses.ts';
 import { formatCount, sum } from '../format/numbers.ts';
-import { Badge } from '../ui/badge.tsx';
+import { Badge, type Tone } from '../ui/badge.tsx';
 import type { Column } from '../ui/table.tsx';
-import type { Tone } from '../ui/tone.ts';
 
 const TONES: Record<JobState, Tone> = {
   scheduled: 'violet',

@@ -1,15 +1,14 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ApiKey } from '../../client/index.ts';
-import { useCaller, useManagesKeys } from '../api/caller.ts';
-import { api } from '../api/key.ts';
+import { api, useCaller, useManagesKeys } from '../api/key.ts';
 import { usePagedList } from '../api/paged-list.ts';
 import { FormDialog } from '../forms/form.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';
 import { Code } from '../ui/code.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
-import { Empty } from '../ui/empty.tsx';
+import { Empty } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { PagedTable } from '../ui/paged-table.tsx';
 import { RelativeTime } from '../ui/relative-time.tsx';

@@ -9,8 +9,8 @@ import { formatDuration } from '../format/time.ts';
 import { UnblockButton } from '../groups/group-actions.tsx';
 import { GroupStatusDetail, statusOf } from '../groups/group-status.tsx';
 import { isAgeing } from '../queues/queue-status.tsx';
+import type { Tone } from '../ui/badge.tsx';
 import { Clipped } from '../ui/clipped.tsx';
-import type { Tone } from '../ui/tone.ts';
 
 interface FindingProps {
   icon: LucideIcon;

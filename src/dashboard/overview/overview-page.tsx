@@ -6,8 +6,7 @@ import { StateFigures, totalCounts } from '../jobs/states.tsx';
 import { QueueTable } from '../queues/queue-table.tsx';
 import { Card } from '../ui/card.tsx';
 import { EnqueueCurl } from '../ui/curl.tsx';
-import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { Empty, Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { Attention } from './attention.tsx';
 

@@ -1,8 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Queue } from '../../client/index.ts';
-import { useIsAdmin } from '../api/caller.ts';
-import { api } from '../api/key.ts';
+import { api, useIsAdmin } from '../api/key.ts';
 import { Form } from '../forms/form.tsx';
 import { SettingInputs } from '../forms/setting-inputs.tsx';
 import { patchFrom } from '../forms/settings.ts';

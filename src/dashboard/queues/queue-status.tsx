@@ -1,8 +1,7 @@
 import { Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Queue } from '../../client/index.ts';
-import { useIsAdmin } from '../api/caller.ts';
-import { api } from '../api/key.ts';
+import { api, useIsAdmin } from '../api/key.ts';
 import { plural } from '../format/numbers.ts';
 import { isAhead } from '../format/time.ts';
 import { ActionButton } from '../ui/action-button.tsx';

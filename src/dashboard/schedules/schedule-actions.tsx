@@ -1,8 +1,7 @@
 import { Pause, Play, Trash2, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Schedule } from '../../client/index.ts';
-import { useIsAdmin } from '../api/caller.ts';
-import { api } from '../api/key.ts';
+import { api, useIsAdmin } from '../api/key.ts';
 import { FormDialog } from '../forms/form.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';

@@ -12,7 +12,7 @@ import { Card } from '../ui/card.tsx';
 import { Clipped } from '../ui/clipped.tsx';
 import { Curl } from '../ui/curl.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
-import { Empty } from '../ui/empty.tsx';
+import { Empty } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { PagedTable } from '../ui/paged-table.tsx';
 import { RelativeTime } from '../ui/relative-time.tsx';

@@ -8,7 +8,7 @@ import {
   TriangleAlert,
   Users,
 } from 'lucide-react';
-import { useManagesKeys } from '../api/caller.ts';
+import { useManagesKeys } from '../api/key.ts';
 
 export interface Section {
   title: string;

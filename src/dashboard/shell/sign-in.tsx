@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { cache, isUnauthorized } from '../api/cache.ts';
-import { Caller } from '../api/caller.ts';
-import { api, signIn } from '../api/key.ts';
+import { api, Caller, signIn } from '../api/key.ts';
 import { Checkbox, entered, Input } from '../forms/field.tsx';
 import { Form } from '../forms/form.tsx';
 import { Loaded } from '../ui/loaded.tsx';

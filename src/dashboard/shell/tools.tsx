@@ -1,7 +1,6 @@
 import { Keyboard, LogOut, type LucideIcon, Moon, Pause, Search, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useCaller } from '../api/caller.ts';
-import { signOut } from '../api/key.ts';
+import { signOut, useCaller } from '../api/key.ts';
 import { useShowDialog } from '../ui/dialog.tsx';
 import { GoToDialog } from './go-to-dialog.tsx';
 import { ShortcutsDialog } from './shortcuts.tsx';

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Tone } from './tone.ts';
+
+/** A colour of the palette, applied with `data-tone`. */
+export type Tone = 'grey' | 'blue' | 'teal' | 'violet' | 'green' | 'amber' | 'red';
 
 export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return (

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useCaller } from '../api/caller.ts';
+import { useCaller } from '../api/key.ts';
 import { Code } from './code.tsx';
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

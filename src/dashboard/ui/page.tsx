@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 
 interface PageProps {
   title: string;
@@ -24,5 +25,23 @@ export function Page({ title, badges, lead, actions, children }: PageProps): Rea
       </header>
       {children}
     </>
+  );
+}
+
+export interface Tab {
+  href: string;
+  current: boolean;
+  label: ReactNode;
+}
+
+export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }): ReactNode {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs.map((tab) => (
+        <Link key={tab.href} href={tab.href} aria-current={tab.current ? 'page' : undefined}>
+          {tab.label}
+        </Link>
+      ))}
+    </nav>
   );
 }

@@ -7,8 +7,7 @@ import { formatCount } from '../format/numbers.ts';
 import { JobLinks } from '../jobs/job-link.tsx';
 import { Clipped } from '../ui/clipped.tsx';
 import { Curl } from '../ui/curl.tsx';
-import { Empty } from '../ui/empty.tsx';
-import { Loaded } from '../ui/loaded.tsx';
+import { Empty, Loaded } from '../ui/loaded.tsx';
 import { RelativeTime } from '../ui/relative-time.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 

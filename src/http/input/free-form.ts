@@ -1,8 +1,7 @@
 import { type ErrorReport, LIMITS, RawJson } from '../../contract/index.ts';
 import { BadField, within } from './bad-field.ts';
 import { assertStorable } from './scalars.ts';
-import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, type Scanner } from './scanner.ts';
-import { wrongType } from './wrong-type.ts';
+import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, type Scanner, wrongType } from './scanner.ts';
 
 /** A character takes at most three bytes per unit, so most values need no counting. */
 const exceeds = (text: string, bytes: number): boolean =>

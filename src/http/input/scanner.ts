@@ -1,6 +1,6 @@
 import { LIMITS, Problem } from '../../contract/index.ts';
+import { hintAt } from '../../contract/json-hints.ts';
 import { BadField } from './bad-field.ts';
-import { syntaxError } from './syntax-error.ts';
 
 export const QUOTE = 0x22;
 export const OPEN_ARRAY = 0x5b;
@@ -189,4 +189,33 @@ export class Scanner {
     this.#at = pattern.lastIndex;
     return true;
   }
+}
+
+/** Says where and why, and quotes nothing: the text may be a payload. */
+function syntaxError(text: string, at: number, expected: string): Problem {
+  let line = 1;
+  let lineStart = 0;
+  for (let index = 0; index < at; index++) {
+    if (text.charCodeAt(index) !== 0x0a) continue;
+    line++;
+    lineStart = index + 1;
+  }
+  const place = `line ${line}, column ${at - lineStart + 1}${at >= text.length ? ', where it ends' : ''}`;
+  const sentences = [`The body is not valid JSON: expected ${expected} at ${place}.`, hintAt(text, at)];
+  return new Problem('invalid_request', sentences.join(' ').trimEnd());
+}
+
+const KINDS: Readonly<Record<string, string>> = {
+  '"': 'a string',
+  '{': 'an object',
+  '[': 'a list',
+  t: 'a boolean',
+  f: 'a boolean',
+  n: 'null',
+};
+
+/** Reads the value first, so that broken JSON is reported as that and not as a value of the wrong type. */
+export function wrongType(scanner: Scanner, wanted: string): BadField {
+  const found = KINDS[scanner.span().charAt(0)] ?? 'a number';
+  return new BadField(`must be ${wanted}, not ${found}.`);
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import swagger from '@fastify/swagger';
+import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
 import type { Schema } from '../input/schema.ts';
 import type { Tag } from '../route.ts';
@@ -57,6 +58,22 @@ export async function collectRoutes(app: FastifyInstance): Promise<void> {
       const schemas = nameSchemas(paths.flatMap((path) => Object.values(path)));
       return { ...document, components: { ...document.components, schemas } } as typeof document;
     },
+  });
+}
+
+/** The OpenAPI document, and a browser for it that loads nothing from elsewhere. */
+export async function apiBrowser(app: FastifyInstance): Promise<void> {
+  let document: string | undefined;
+  app.get('/openapi.json', (_request, reply) => {
+    document ??= JSON.stringify(app.swagger());
+    reply.type('application/json').send(document);
+  });
+  await app.register(swaggerUi, {
+    routePrefix: '/docs',
+    theme: { title: 'Leasehold API' },
+    uiConfig: { layout: 'BaseLayout', deepLinking: true },
+    staticCSP:
+      "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
   });
 }
 

@@ -1,20 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { seconds } from '../commands/values.ts';
 import { type Kind, wholeNumber } from '../config-values.ts';
-
-export interface WorkFlags {
-  queue: string[];
-  concurrency: number;
-  grace: number;
-  killAfter: number;
-  maxOutput: number;
-  lease?: number;
-  heartbeat?: number;
-  pollInterval?: number;
-  workerId?: string;
-  url?: string;
-  key?: string;
-}
+import type { WorkFlags } from './work.ts';
 
 const MIB = 1024 * 1024;
 const DAY = 86_400;

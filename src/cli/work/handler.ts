@@ -1,12 +1,11 @@
 import { FailJob, type Handler, ReleaseJob, stringifyJson, type WorkerJob } from '../../client/index.ts';
-import type { WorkFlags } from './command.ts';
 import { resultOf } from './output.ts';
 import { type Ending, runSubprocess } from './subprocess.ts';
 
 /** Runs the command for each job. A command that cannot be started is not the job's fault, and costs it nothing. */
 export function commandHandler(
   argv: [string, ...string[]],
-  flags: WorkFlags,
+  flags: { maxOutput: number; killAfter: number },
   onCannotStart: (error: NodeJS.ErrnoException) => void,
 ): Handler {
   return async (job, { signal }) => {

@@ -1,8 +1,21 @@
 import { ApiError, type ClaimedJob, Leasehold, type Outcome, Worker } from '../../client/index.ts';
 import { SetupError } from '../../db/errors.ts';
-import type { WorkFlags } from './command.ts';
 import { commandHandler } from './handler.ts';
 import { isRunnable } from './subprocess.ts';
+
+export interface WorkFlags {
+  queue: string[];
+  concurrency: number;
+  grace: number;
+  killAfter: number;
+  maxOutput: number;
+  lease?: number;
+  heartbeat?: number;
+  pollInterval?: number;
+  workerId?: string;
+  url?: string;
+  key?: string;
+}
 
 /** Under npm, one Ctrl-C arrives twice. */
 const ECHO_MS = 1000;

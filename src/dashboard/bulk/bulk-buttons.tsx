@@ -4,8 +4,8 @@ import type { BulkAction, JobState } from '../../client/index.ts';
 import { useIsAdmin } from '../api/key.ts';
 import { canRetry, isFinished } from '../jobs/states.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
-import { BulkDialog, type BulkProps } from './bulk-dialog.tsx';
-import { WORDS } from './steps.ts';
+import { BulkDialog } from './bulk-dialog.tsx';
+import { type BulkProps, WORDS } from './steps.ts';
 
 const ICONS = { retry: <RotateCcw />, cancel: <Ban />, purge: <Trash2 /> };
 

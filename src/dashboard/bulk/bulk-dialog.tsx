@@ -1,20 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { BulkAction, GroupErrorCount } from '../../client/index.ts';
 import { formatCount, plural } from '../format/numbers.ts';
 import { Dialog, useCloseDialog } from '../ui/dialog.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { useToast } from '../ui/toasts.tsx';
 import { Confirmation } from './confirmation.tsx';
 import { Drain } from './drain.tsx';
-import { NOTHING, type Selection, steps, WORDS } from './steps.ts';
-
-export interface BulkProps {
-  action: BulkAction;
-  selection: Selection;
-  /** Groups to which the selection can be narrowed. */
-  groups?: readonly GroupErrorCount[] | undefined;
-}
+import { type BulkProps, NOTHING, type Selection, steps, WORDS } from './steps.ts';
 
 interface Plan {
   selection: Selection;

@@ -4,8 +4,7 @@ import { Select } from '../forms/field.tsx';
 import { FILTER_LABELS, FILTER_NAMES } from '../jobs/filter.ts';
 import { type Fact, Facts } from '../ui/facts.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
-import type { BulkProps } from './bulk-dialog.tsx';
-import { type Selection, WORDS } from './steps.ts';
+import { type BulkProps, type Selection, WORDS } from './steps.ts';
 import { useCount } from './use-count.ts';
 
 interface ConfirmationProps extends BulkProps {

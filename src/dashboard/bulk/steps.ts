@@ -1,8 +1,15 @@
-import type { BulkAction, BulkTotals, JobFilter, JobState } from '../../client/index.ts';
+import type { BulkAction, BulkTotals, GroupErrorCount, JobFilter, JobState } from '../../client/index.ts';
 import { api } from '../api/key.ts';
 
 /** Which jobs a bulk action is for. */
 export type Selection = JobFilter & { queue: string; state: JobState };
+
+export interface BulkProps {
+  action: BulkAction;
+  selection: Selection;
+  /** Groups to which the selection can be narrowed. */
+  groups?: readonly GroupErrorCount[] | undefined;
+}
 
 export const NOTHING: BulkTotals = { count: 0, skipped: 0 };
 

@@ -1,3 +1,8 @@
+// Why not oasdiff: it compares what a reference points to, and not its name. When a field stops using a named
+// schema that is still in the document, for a copy that is inline or has another name, oasdiff 1.39.0 reports
+// nothing at any level. The wire is the same, but the field changes its type in generated clients. With
+// `api-operation-id-removed` raised to an error and `--fail-on WARN`, it finds every other case in
+// test/http/breaking-changes.test.ts.
 import { type Direction, type Schema, schemaBreaks } from './schema-changes.ts';
 
 interface Carrier {

@@ -4,7 +4,9 @@ import { chmodSync, cpSync, readdirSync, rmSync } from 'node:fs';
 
 rmSync('dist', { recursive: true, force: true });
 try {
-  execSync('tsc && npm run --silent build:dashboard', { stdio: 'inherit' });
+  execSync('tsc', { stdio: 'inherit' });
+  if (!process.argv.includes('--no-dashboard'))
+    execSync('npm run --silent build:dashboard', { stdio: 'inherit' });
 } catch {
   process.exit(1);
 }

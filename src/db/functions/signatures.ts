@@ -398,7 +398,7 @@ export const SIGNATURES = {
       queue: 'text',
       type: 'text',
       payload: 'text',
-      group: 'text',
+      group_name: 'text',
       cost: 'float8',
       attempt: 'int4',
       max_attempts: 'int4',

@@ -59,7 +59,7 @@ declare
   v_dependent bigint[];
   v_id bigint;
   v_plain boolean;
-  v_runs jsonb := '{}';
+  v_runs jsonb := '{}'::jsonb;
 begin
   for v_id, v_plain in
     select o.job_id,

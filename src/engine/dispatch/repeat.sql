@@ -1,7 +1,7 @@
 -- The live leases of earlier claims. They are marked, so that they stay although the first caller hung up.
 create function leasehold.repeat_claims(p_keys uuid[])
 returns table (
-  claim_key text, id bigint, queue text, type text, payload text, "group" text, cost float8, attempt integer,
+  claim_key text, id bigint, queue text, type text, payload text, group_name text, cost float8, attempt integer,
   max_attempts integer, checkpoint text, metadata text, lease_token uuid, lease_expires_at timestamptz,
   lease_seconds float8, timeout_at timestamptz
 ) language plpgsql volatile

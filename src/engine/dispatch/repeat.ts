@@ -6,8 +6,9 @@ import type { Core } from '../core.ts';
 
 const repeatClaims = sqlFunction('repeat_claims').as<Row>();
 
-interface Row extends Omit<ClaimedJob, 'metadata'> {
+interface Row extends Omit<ClaimedJob, 'group' | 'metadata'> {
   readonly claimKey: string;
+  readonly groupName: string | null;
   readonly payload: string | null;
   readonly checkpoint: string | null;
   readonly metadata: string | null;
@@ -19,9 +20,10 @@ export type RepeatClaim = (claimKey: string) => Promise<ClaimedJob[]>;
 export function createRepeatClaim({ db }: Core): RepeatClaim {
   const batches = new Coalescer<string, ClaimedJob[]>(async (keys) => {
     const held = new Map<string, ClaimedJob[]>(keys.map((key) => [key, []]));
-    for (const { claimKey, ...row } of await repeatClaims(db, { keys })) {
+    for (const { claimKey, groupName, ...row } of await repeatClaims(db, { keys })) {
       held.get(claimKey)?.push({
         ...row,
+        group: groupName,
         payload: rawOrNull(row.payload),
         checkpoint: rawOrNull(row.checkpoint),
         metadata: row.metadata === null ? null : JSON.parse(row.metadata),

@@ -7,7 +7,7 @@ language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
-  v_ended bigint[] := '{}';
+  v_ended bigint[] := '{}'::bigint[];
   v_at timestamptz;
 begin
   for id, state, run_at, queue, seconds, related in

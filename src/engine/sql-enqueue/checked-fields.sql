@@ -10,7 +10,7 @@ language plpgsql stable as $$
 declare
   v_name text;
   v_value jsonb;
-  v_checked jsonb := '{}';
+  v_checked jsonb := '{}'::jsonb;
 begin
   if jsonb_typeof(p_object) <> 'object' then perform leasehold.refuse(p_path, 'must be an object.'); end if;
   for v_name, v_value in select * from jsonb_each(p_object) loop
@@ -46,8 +46,8 @@ declare
   v_type text := jsonb_typeof(p_value);
   v_text text := case when v_type = 'string' then p_value #>> '{}' end;
   v_number numeric := case when v_type = 'number' then p_value::numeric end;
-  v_min numeric := p_rule->'min';
-  v_max numeric := p_rule->'max';
+  v_min numeric := (p_rule->'min')::numeric;
+  v_max numeric := (p_rule->'max')::numeric;
   v_wanted text;
 begin
   case v_kind

@@ -4,7 +4,7 @@ language plpgsql stable as $$
 declare
   v_job jsonb;
 begin
-  if p_options is null then return '{}'; end if;
+  if p_options is null then return '{}'::jsonb; end if;
   begin
     v_job := nullif(p_options::jsonb, 'null');
   exception when data_exception or statement_too_complex then

@@ -9,6 +9,9 @@ const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
 /**
  * Makes the function that writes an answer as compact JSON, with `RawJson` spliced in as it is. It writes
  * only the fields of the schema, so that nothing private to the engine can slip out.
+ *
+ * Fastify's serialiser cannot splice text, so payloads would have to be parsed. That changes them, and makes
+ * a claim's answer slower to write: see bench/http-layer.md.
  */
 export function serialiser({ properties, required = [], items }: Schema): Writer {
   if (items) return arrayWriter(serialiser(items));

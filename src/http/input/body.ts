@@ -15,6 +15,9 @@ interface Sizes {
 /**
  * Makes the function that parses and checks a body in one pass, led by its schema. It stops at the first
  * fault, leaves out optional fields that are null or `[]`, and keeps any-JSON fields as `RawJson`.
+ *
+ * `JSON.parse` with Ajv or TypeBox would change payloads (long integers, `1.0`, the order of keys) and the
+ * error texts. It takes from 0.7 to 2 times as long, depending on the body: see bench/http-layer.md.
  */
 export function bodyParser(schema: Schema, sizes: Sizes): (text: string) => unknown {
   const read = reader(schema, sizes);

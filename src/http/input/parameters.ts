@@ -5,7 +5,10 @@ import { unknownName } from './suggest.ts';
 
 type Given = Readonly<Record<string, string | string[]>>;
 
-/** Makes the function that checks a path's or a query's parameters. An empty one counts as not given. */
+/**
+ * Makes the function that checks a path's or a query's parameters. An empty one counts as not given. It shares
+ * its rules and error texts with bodies, for under a microsecond more than Ajv takes (bench/http-layer.md).
+ */
 export function parameterParser({ properties = {}, required = [] }: Schema): (given: Given) => unknown {
   const parsers = new Map(Object.entries(properties).map(([name, schema]) => [name, parser(schema)]));
   return (given) => {

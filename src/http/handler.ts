@@ -43,7 +43,6 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
   const contentType = route.contentType ?? 'application/json; charset=utf-8';
 
   return async (request: Request, reply: FastifyReply): Promise<void> => {
-    const response = reply.hijack().raw;
     const started = performance.now();
     let grant: Grant | undefined;
     let params: unknown;
@@ -68,9 +67,9 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
       ticket = open ? admission.ticket(traffic) : admission.admit(traffic);
       const body = parseBody?.(decodeBody(await receiveBody(request.raw, ticket)));
 
-      const presence = new CallerPresence(response, grant);
+      const presence = new CallerPresence(reply.raw, grant);
       const call = { engine, keys, metrics, closing, caller, key, params, query, body, presence, ticket };
-      responder.succeed(response, contentType, serialise(await route.handle(call)));
+      responder.succeed(reply, contentType, serialise(await route.handle(call)));
     } catch (error) {
       failure = { error };
     }
@@ -79,11 +78,11 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
     const facts = { route, keyId: grant?.key.id, params, seconds: (performance.now() - started) / 1000 };
     if (failure) {
       const problem = problemFor(failure.error);
-      responder.refuse(response, problem);
+      responder.refuse(reply, problem);
       requestLog.failed(facts, problem, failure.error);
     } else {
       requestLog.succeeded(facts);
     }
-    metrics?.observeRequest(route.operationId, response.statusCode, facts.seconds);
+    metrics?.observeRequest(route.operationId, reply.statusCode, facts.seconds);
   };
 }

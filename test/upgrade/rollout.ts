@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { expect } from 'vitest';
+import { expect, onTestFailed } from 'vitest';
 import { cleanUp, urlWith } from '../support/index.ts';
 import { checkInvariants } from '../support/invariants.ts';
 import { startPgBouncer } from '../support/pgbouncer.ts';
@@ -47,6 +47,11 @@ export async function rollOut(
     env.DATABASE_URL = urlWith(database.url, { host: pooler.host });
   }
   const everyInstance = [];
+  const loggedErrors = () =>
+    everyInstance.flatMap(({ build, output }) =>
+      (output.stdout.match(/^\{"level":[56]0,.*/gm) ?? []).map((line) => `${build.name}: ${line}`),
+    );
+  onTestFailed(() => console.error(loggedErrors().join('\n')));
   async function start(build) {
     const instance = { ...(await serve(build, env)), build };
     everyInstance.push(instance);
@@ -84,8 +89,7 @@ export async function rollOut(
   console.log(
     `${earlier.map(({ name }) => name).join(' and ')} to ${later.name}: ${jobs} jobs, ${calls} calls`,
   );
-  const errors = everyInstance.flatMap(({ output }) => output.stdout.match(/^\{"level":[56]0,.*/gm) ?? []);
-  expect(errors).toEqual([]);
+  expect(loggedErrors()).toEqual([]);
   expect(await sqlOnce(database.url, TUNING)).toEqual(tuning);
   await checkInvariants((text) => sqlOnce(database.url, text));
   return { ...upgraded, database };

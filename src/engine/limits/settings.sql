@@ -1,4 +1,5 @@
--- A queue's settings. One without a row has the defaults.
+-- A queue's settings. One without a row has the defaults. Assign its result, and never select from it: that
+-- fixes the columns before the table is locked, and fails if a migration adds one meanwhile.
 create function leasehold.queue_settings(p_queue text) returns leasehold.queues
 language plpgsql stable set enable_seqscan = off as $$
 declare
@@ -26,11 +27,11 @@ declare
   q leasehold.queues;
 begin
   perform pg_advisory_xact_lock_shared(1279787009, hashtext(p_queue));
-  select * into q from leasehold.queue_settings(p_queue);
+  q := leasehold.queue_settings(p_queue);
   if q.limited then
     perform pg_advisory_xact_lock(1279787010, hashtext(p_queue));
     -- Again, for a hold that was placed while we waited.
-    select * into q from leasehold.queue_settings(p_queue);
+    q := leasehold.queue_settings(p_queue);
   end if;
   return q;
 end $$;

@@ -3,7 +3,16 @@ import { expect, test } from 'vitest';
 import { BREAKPOINT, migrationOf, readMigrations } from '../../src/db/migrations/files.ts';
 import { migrate } from '../../src/db/migrations/migrate.ts';
 import { openDatabase } from '../../src/db/open.ts';
-import { cleanUp, describePostgres, run, startInstance, startStack, until } from '../support/index.ts';
+import {
+  cleanUp,
+  createDatabase,
+  describePostgres,
+  own,
+  run,
+  startInstance,
+  startStack,
+  until,
+} from '../support/index.ts';
 
 const INDEX = 'CREATE INDEX CONCURRENTLY "jobs_by_ref" ON "leasehold"."jobs" USING btree ("ref");';
 const withLater = (...statements) => [
@@ -33,6 +42,10 @@ async function passOneJob(api) {
   expect((await api.get('/v1/jobs')).jobs[0]).toMatchObject({ id: job.id, state: 'completed' });
 }
 
+const waitersFor = (
+  table,
+) => `select from pg_locks where relation = 'leasehold.${table}'::regclass and not granted
+  and database = (select oid from pg_database where datname = current_database())`;
 const BUILDS = 'select pid, phase from pg_stat_progress_create_index where datname = current_database()';
 const INDEXES = `select indexrelid::regclass::text as name, indisvalid as valid from pg_index
   where indexrelid::regclass::text like '%jobs_by_ref%'`;
@@ -46,11 +59,7 @@ describePostgres('a migration', () => {
     const migrating = migrate(await migrator(database), migrations, (report) => reports.push(report));
 
     // This job's calls come while the migration is in line for the table, and so behind it.
-    await until(
-      async () =>
-        (await sql(`select from pg_locks where relation = 'leasehold.jobs'::regclass and not granted`))
-          .length,
-    );
+    await until(async () => (await sql(waitersFor('jobs'))).length);
     await passOneJob(api);
     await until(() => reports.length > 0);
     expect(reports[0]).toMatch(
@@ -63,6 +72,24 @@ describePostgres('a migration', () => {
     expect(await migrating).toEqual(['9999_later']);
     await sql('select extra from leasehold.jobs');
     await passOneJob(api);
+  });
+
+  test.each([
+    ['this build', own('select leasehold.lock_for_claim($1)')],
+    ['the first release', 'select leasehold.lock_for_claim($1)'],
+  ])('may add a column to `queues` under a claim of %s', async (_, text) => {
+    const database = await createDatabase({ empty: true });
+    const { engine } = await startInstance(database, { steered: true });
+    await engine.db.transaction(async (transaction) => {
+      // With its plans made, a claim does not touch the table until it is well under way.
+      await transaction.query({ label: 'test', text }, ['mail']);
+      await transaction.query({ label: 'test', text: 'commit and chain' });
+      const migration = await openTransaction(database, 'alter table leasehold.queues add column extra text');
+      const claim = transaction.query({ label: 'test', text }, ['mail']);
+      await until(async () => (await database.sql(waitersFor('queues'))).length);
+      await migration.commit();
+      expect(await claim).toHaveLength(1);
+    });
   });
 
   test('builds an index while jobs are written, and while an older instance restarts', async () => {

@@ -1,4 +1,3 @@
-import pg from 'pg';
 import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
 import { readConfig } from '../../src/cli/config.ts';
@@ -10,7 +9,7 @@ import { describeClusters, ownCluster } from '../deployment/servers.ts';
 import { apiAt } from '../support/api.ts';
 import { clockOf } from '../support/clock.ts';
 import { fillEveryState, finishEverything, readEverything, stillToRun } from '../support/every-state.ts';
-import { cleanUp, spawnLeasehold, temporaryFolder, until } from '../support/index.ts';
+import { cleanUp, spawnLeasehold, temporaryFolder } from '../support/index.ts';
 import { times } from '../support/scenes.ts';
 import { sqlOnce } from '../support/server.ts';
 import { RELEASES, released, serve, today } from './builds.ts';
@@ -55,25 +54,6 @@ describeClusters('an upgrade', async () => {
 
     test('does the same while the tables whose rows the functions pass around gain columns', () =>
       rollOut(cluster, { earlier: [release, today], later: today, prepare: addColumns }));
-
-    test('lets claims through that were under way when `queues` gained a column', async () => {
-      const { url } = await databaseOn(cluster);
-      const instances = [
-        await serve(release, { DATABASE_URL: url }),
-        await serve(today, { DATABASE_URL: url }),
-      ];
-      for (const [n, { api }] of instances.entries()) await api.enqueue(`queue-${n}`);
-      const migration = new pg.Client(url);
-      await migration.connect();
-      cleanUp(() => migration.end());
-
-      await migration.query('begin; alter table leasehold.queues add column extra text');
-      const claims = Promise.all(instances.map(({ api }, n) => api.claim(`queue-${n}`)));
-      const waiting = `select from pg_stat_activity where wait_event = 'relation' and query ~ 'lease_jobs'`;
-      await until(async () => (await sqlOnce(url, waiting)).length === 2);
-      await migration.query('commit');
-      expect((await claims).flat()).toHaveLength(2);
-    });
 
     test('is noticed if it breaks the release', async () => {
       const prepare = ({ url }) => sqlOnce(url, 'drop function leasehold.repeat_claims');

@@ -7,6 +7,8 @@ export interface Statement {
   readonly text: string;
   /** The driver waits for its answer however long it takes. */
   readonly slow?: boolean;
+  /** A name, unique to its text, under which a connection that is not shared may keep it parsed and planned. */
+  readonly preparedAs?: string;
 }
 
 export type Orm = PgDatabase<PgQueryResultHKT>;

@@ -46,7 +46,8 @@ export function sqlFunction<Name extends FunctionName>(name: Name, label: string
   let statement: Statement | undefined;
 
   async function run(db: Queryable, given: Fields): Promise<unknown> {
-    statement ??= { label, text: thisBuild().rename(text) };
+    // Prepared, because parsing the named arguments and columns anew would cost a small claim a tenth more.
+    statement ??= { label, text: thisBuild().rename(text), preparedAs: name };
     const values = keys.map((key) => given[key] ?? null);
     const rows = await db.query<Fields>(statement, values);
     return many ? rows.map(read) : read(rows[0] as Fields);

@@ -18,15 +18,14 @@ export function clientConfig(url: string, timeoutSeconds: number): pg.ClientConf
   };
 }
 
-/**
- * A client whose statements have a deadline. They are never named: PgBouncer may refuse those, and the hot
- * ones only call functions, which keep their own plans.
- */
+/** A client whose statements have a deadline. */
 export class Connection {
   readonly #client: pg.Client;
   readonly #deadlineSeconds: number;
   /** It failed in a way that may be true of its neighbours too: silent, cut or read-only. */
   lost = false;
+  /** Not behind a pooler, where the next statement may get another session. */
+  keepsPrepared = false;
 
   constructor(client: pg.Client, timeoutSeconds: number) {
     this.#client = client;
@@ -36,7 +35,7 @@ export class Connection {
     });
   }
 
-  readonly send: Send = ({ label, text, slow }, values, shape) =>
+  readonly send: Send = ({ label, text, slow, preparedAs }, values, shape) =>
     new Promise((resolve, reject) => {
       if (this.lost) return reject(unavailable('the connection was lost', label));
       const deadline = slow
@@ -45,7 +44,8 @@ export class Connection {
             this.destroy();
             reject(unavailable(`no answer within ${this.#deadlineSeconds} s`, label));
           }, this.#deadlineSeconds * 1000);
-      const query = { text, values: values as unknown[], rowMode: shape === 'array' ? shape : undefined };
+      const name = this.keepsPrepared ? preparedAs : undefined;
+      const query = { name, text, values: values as unknown[], rowMode: shape === 'array' ? shape : undefined };
       this.#client.query(query, (thrown: Error | null, result: pg.QueryResult | pg.QueryResult[]) => {
         clearTimeout(deadline);
         if (!thrown) return resolve((Array.isArray(result) ? result.at(-1) : result)?.rows ?? []);

@@ -44,6 +44,7 @@ export async function prepareSession(connection: Connection, timeoutSeconds: num
   if (facts.encoding !== 'UTF8') throw unsuitable(`its encoding is ${facts.encoding}, and UTF8 is needed`);
 
   const pooled = connection.isPooled(facts.pid);
+  connection.keepsPrepared = !pooled;
   // Poolers keep these two for each client.
   const settings = [`set datestyle = 'ISO'`, `set timezone = 'UTC'`];
   if (!pooled) {

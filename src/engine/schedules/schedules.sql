@@ -1,6 +1,6 @@
 -- For each of these schedules that has one, an unfinished job of an earlier run.
 create function leasehold.unfinished_runs(p_names text[]) returns table (name text, id bigint)
-language sql stable as $$
+language sql stable set enable_seqscan = off as $$
   select name, live.id from unnest(p_names) as name,
     lateral (select id from leasehold.live_jobs where schedule = name limit 1) live
 $$;

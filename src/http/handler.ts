@@ -1,13 +1,12 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Grant } from '../engine/keys/grant.ts';
-import { KEYLESS, NO_KEY } from '../engine/keys/grant.ts';
+import type { Schema } from '../contract/index.ts';
+import { type Grant, KEYLESS, NO_KEY } from '../engine/keys/grant.ts';
 import { assertReach, authorise, bearerToken, unknownKey } from './access/authorise.ts';
 import type { Admission, Ticket } from './admission.ts';
 import { bodyParser } from './input/body.ts';
 import { decodeBody } from './input/decode.ts';
 import { parameterParser } from './input/parameters.ts';
 import { receiveBody } from './input/receive.ts';
-import type { Schema } from './input/schema.ts';
 import type { HttpLimits } from './limits.ts';
 import { CallerPresence } from './presence.ts';
 import { problemFor } from './problems.ts';

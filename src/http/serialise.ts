@@ -1,5 +1,4 @@
-import { RawJson } from '../contract/index.ts';
-import type { Schema } from './input/schema.ts';
+import { RawJson, type Schema } from '../contract/index.ts';
 
 type Writer = (value: unknown) => string;
 

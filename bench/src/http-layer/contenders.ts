@@ -1,7 +1,7 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import Fastify from 'fastify';
 import { Compile } from 'typebox/compile';
-import type { Schema } from '../../../src/http/input/schema.ts';
+import type { Schema } from '../../../src/contract/index.ts';
 import { built, type ParameterSample, type Sample } from './samples.ts';
 
 const { RawJson } = await built('contract/index');

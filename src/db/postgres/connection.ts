@@ -45,7 +45,12 @@ export class Connection {
             reject(unavailable(`no answer within ${this.#deadlineSeconds} s`, label));
           }, this.#deadlineSeconds * 1000);
       const name = this.keepsPrepared ? preparedAs : undefined;
-      const query = { name, text, values: values as unknown[], rowMode: shape === 'array' ? shape : undefined };
+      const query = {
+        name,
+        text,
+        values: values as unknown[],
+        rowMode: shape === 'array' ? shape : undefined,
+      };
       this.#client.query(query, (thrown: Error | null, result: pg.QueryResult | pg.QueryResult[]) => {
         clearTimeout(deadline);
         if (!thrown) return resolve((Array.isArray(result) ? result.at(-1) : result)?.rows ?? []);

@@ -1,8 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { ClaimedJob, ClaimRequest, ClaimResponse } from '../../contract/index.ts';
 import { Problem } from '../../contract/problem.ts';
-import type { Presence } from '../access.ts';
-import { type Caller, reaches } from '../access.ts';
+import { type Caller, type Presence, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { returnJobs } from '../leases/release.ts';
 import { foreignQueue } from '../refusals.ts';
@@ -48,10 +47,7 @@ function check(caller: Caller, request: ClaimRequest): void {
   const foreign = request.queues.find((queue) => !reaches(caller, queue));
   if (foreign !== undefined) throw foreignQueue('queues', foreign);
   if (request.maxJobs === 0 && request.complete === undefined) {
-    throw new Problem(
-      'invalid_request',
-      'maxJobs may be 0 only together with complete. PendingClaim for at least 1.',
-    );
+    throw new Problem('invalid_request', 'maxJobs may be 0 only together with complete. Ask for at least 1.');
   }
   if (request.inUse && request.capacity === undefined) {
     throw new Problem('invalid_request', 'inUse means nothing without capacity. Give both, or neither.');

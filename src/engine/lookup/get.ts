@@ -1,7 +1,6 @@
 import { type Job, LIMITS, Problem } from '../../contract/index.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
-import type { Presence } from '../access.ts';
-import { type Caller, reaches } from '../access.ts';
+import { type Caller, type Presence, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { isJobId } from '../ids.ts';
 import { type JobRow, jobOfRow } from './details.ts';

@@ -1,9 +1,8 @@
-import { LIMITS } from '../../contract/index.ts';
+import { LIMITS, type Schema } from '../../contract/index.ts';
 import { BadField, within } from './bad-field.ts';
 import { readAnyJson, readErrorReport, readMetadata } from './free-form.ts';
-import { numberCheck, stringCheck } from './scalars.ts';
+import { assertEnforced, numberCheck, stringCheck } from './scalars.ts';
 import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE, Scanner, wrongType } from './scanner.ts';
-import { assertEnforced, type Schema } from './schema.ts';
 import { unknownName } from './suggest.ts';
 
 type Reader = (scanner: Scanner) => unknown;

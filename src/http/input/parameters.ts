@@ -1,6 +1,6 @@
+import type { Schema } from '../../contract/index.ts';
 import { BadField } from './bad-field.ts';
-import { numberCheck, stringCheck } from './scalars.ts';
-import { assertEnforced, type Schema } from './schema.ts';
+import { assertEnforced, numberCheck, stringCheck } from './scalars.ts';
 import { unknownName } from './suggest.ts';
 
 type Given = Readonly<Record<string, string | string[]>>;

@@ -1,5 +1,5 @@
+import type { Schema } from '../../contract/index.ts';
 import { BadField } from './bad-field.ts';
-import type { Schema } from './schema.ts';
 import { nearest } from './suggest.ts';
 import { parseTime } from './time.ts';
 
@@ -56,4 +56,13 @@ export function numberCheck(schema: Schema): Check<number> {
     if (inRange && (!whole || Number.isInteger(given))) return value;
     throw new BadField(`must be a ${whole ? 'whole ' : ''}number ${range} ${maximum}.`);
   };
+}
+
+const UNDERSTOOD =
+  /^(type|properties|required|additionalProperties|items|(min|max)(Items|Length|imum)|exclusiveMinimum|enum|format|pattern|title|description|examples|x-.*)$/;
+
+/** Stops the service from starting with a rule that it publishes and would not enforce. */
+export function assertEnforced(schema: Schema): void {
+  const keyword = Object.keys(schema).find((key) => !UNDERSTOOD.test(key));
+  if (keyword) throw new Error(`Request schemas cannot use "${keyword}": nothing would enforce it.`);
 }

@@ -1,5 +1,5 @@
+import type { Schema } from '../../contract/index.ts';
 import * as contract from '../../contract/index.ts';
-import type { Schema } from '../input/schema.ts';
 
 export type Published = Record<string, unknown>;
 

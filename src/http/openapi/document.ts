@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
-import type { Schema } from '../input/schema.ts';
+import type { Schema } from '../../contract/index.ts';
 import type { Tag } from '../route.ts';
 import { Components } from './components.ts';
 import { operationSchema } from './operation.ts';

@@ -55,3 +55,11 @@ test('a repeated claimId does not bring back a job that the same call completes'
   const complete = (await api.claim(queue, { claimId: queue })).map(leaseOf);
   expect(idsOf(await api.claim(queue, { claimId: queue, complete }))).toEqual([ids[1]]);
 });
+
+test('a claim for no jobs that completes none is refused', async () => {
+  const { status, body } = await api.send('POST', '/v1/claim', { queues: [newQueue()], maxJobs: 0 });
+  expect([status, body.detail]).toEqual([
+    400,
+    'maxJobs may be 0 only together with complete. Ask for at least 1.',
+  ]);
+});

@@ -32,7 +32,7 @@ async function writeMigration(): Promise<void> {
     return console.log('drizzle/ is up to date.');
   console.log(`Wrote drizzle/${await appendMigration(MIGRATIONS_FOLDER, name ?? 'tables')}.sql.`);
   for (const code of readMigrations().slice(-1).flatMap(doubtfulStatements)) {
-    console.log(`This may stall or break the previous release. See docs/development.md.\n  ${code}`);
+    console.log(`This may stall or break the previous release. See docs/sql.md.\n  ${code}`);
   }
 }
 

@@ -10,7 +10,7 @@ import { ROOT, readSource, tableFiles } from './sources.ts';
  * no `db:generate` first. It is a copy of drizzle/ when that is current.
  */
 export function currentMigrations(): string {
-  const committed = readMigrations().map(({ hash }) => hash);
+  const committed = readMigrations().map(({ text }) => text);
   const inputs = [...tableFiles().map(readSource), ...committed];
   const key = createHash('sha256').update(inputs.join('\0')).digest('hex').slice(0, 12);
   const folder = join(ROOT, 'node_modules', '.cache', 'leasehold', key);

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { type Database, DatabaseError } from './database.ts';
 import { SetupError } from './errors.ts';
 import { thisBuild } from './functions/build.ts';
-import { checkIn } from './functions/install.ts';
+import { assertCallable, checkIn } from './functions/install.ts';
 import { readMigrations } from './migrations/files.ts';
 import { migrate } from './migrations/migrate.ts';
 import { ALONE, type Notifications } from './notifications.ts';
@@ -45,7 +45,8 @@ export async function openMigrated(
   const db = await openDatabase(settings);
   try {
     const applied = await migrate(db, readMigrations(settings.migrations), report);
-    const { installed } = await checkIn(db, thisBuild());
+    const installed = await checkIn(db, thisBuild());
+    await assertCallable(db, thisBuild());
     return { db, applied, installed: installed ? thisBuild().id : undefined };
   } catch (error) {
     await db.close();

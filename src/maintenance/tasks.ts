@@ -1,5 +1,5 @@
 import { thisBuild } from '../db/functions/build.ts';
-import { checkIn } from '../db/functions/install.ts';
+import { checkIn, dropGoneBuilds } from '../db/functions/install.ts';
 import { rollUpCounts } from '../engine/counts/counts.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Collector, collectRecords } from '../engine/retention/collector.ts';
@@ -37,9 +37,10 @@ export function tasksFor(engine: Engine, { retention }: { retention: boolean }):
 }
 
 async function keepFunctions({ db, log }: Engine): Promise<boolean> {
-  const { installed, dropped } = await checkIn(db, thisBuild());
+  const installed = await checkIn(db, thisBuild());
   if (installed)
     log.warn({ build: thisBuild().id }, 'Installed the SQL functions again, since they were gone');
+  const dropped = await dropGoneBuilds(db);
   if (dropped.length > 0) log.info({ builds: dropped }, 'Dropped the SQL functions of builds that have gone');
   return false;
 }

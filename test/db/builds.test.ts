@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { buildOf, thisBuild } from '../../src/db/functions/build.ts';
-import { checkIn } from '../../src/db/functions/install.ts';
+import { checkIn, dropGoneBuilds } from '../../src/db/functions/install.ts';
 import { laterBuild } from '../support/builds.ts';
 import { startStack } from '../support/index.ts';
 
@@ -15,8 +15,8 @@ async function setUp() {
           id,
         ])
       ).length,
-    leaveUnused: ({ id }) =>
-      sql(`update leasehold.builds set seen_at = now() - interval '25 hours' where id = $1`, [id]),
+    leaveUnused: ({ id }, time = '25 hours') =>
+      sql('update leasehold.builds set seen_at = now() - $2::text::interval where id = $1', [id, time]),
     /** The build whose functions `leasehold.enqueue` calls. */
     async servingEnqueue() {
       await sql(`select leasehold.enqueue('mail')`);
@@ -30,8 +30,8 @@ test('a later build takes `leasehold.enqueue` over, and a restart of the earlier
   const { db, servingEnqueue, objectsOf } = await setUp();
   const [earlier, later] = [thisBuild(), laterBuild()];
   const objects = await objectsOf(earlier);
-  expect(await checkIn(db, later)).toEqual({ installed: true, dropped: [] });
-  expect(await checkIn(db, earlier)).toEqual({ installed: false, dropped: [] });
+  expect(await checkIn(db, later)).toBe(true);
+  expect(await checkIn(db, earlier)).toBe(false);
   expect(await servingEnqueue()).toBe(later.id);
   expect([await objectsOf(earlier), await objectsOf(later)]).toEqual([objects, objects + 1]);
 });
@@ -48,10 +48,10 @@ test('functions go a day after their last instance, and come back if one returns
   await checkIn(db, later);
   await leaveUnused(thisBuild());
   await maintenance.catchUp();
-  expect((await checkIn(db, later)).dropped).toEqual([]);
+  expect(await dropGoneBuilds(db)).toEqual([]);
 
   await leaveUnused(thisBuild());
-  expect((await checkIn(db, later)).dropped).toEqual([thisBuild().id]);
+  expect(await dropGoneBuilds(db)).toEqual([thisBuild().id]);
   expect(await objectsOf(thisBuild())).toBe(0);
 
   await maintenance.catchUp();
@@ -60,18 +60,33 @@ test('functions go a day after their last instance, and come back if one returns
   expect(await api.claim('mail')).toHaveLength(1);
 });
 
-test('after a rollback `leasehold.enqueue` comes back, a day before the functions that it called go', async () => {
-  const { db, servingEnqueue, objectsOf, leaveUnused } = await setUp();
-  const abandoned = laterBuild({ migrations: 1 });
-  await checkIn(db, abandoned);
-  await leaveUnused(abandoned);
-  expect((await checkIn(db, thisBuild())).dropped).toEqual([]);
-  expect(await servingEnqueue()).toBe(thisBuild().id);
+test.each(['3 minutes', '25 hours'])(
+  '%s after a rollback `leasehold.enqueue` is back, and what it called stays another day',
+  async (time) => {
+    const { db, maintenance, servingEnqueue, objectsOf, leaveUnused } = await setUp();
+    const abandoned = laterBuild({ migrations: 1 });
+    await checkIn(db, abandoned);
+    await leaveUnused(abandoned, time);
+    expect(await dropGoneBuilds(db)).toEqual([]);
+    await maintenance.catchUp();
+    expect(await servingEnqueue()).toBe(thisBuild().id);
+    expect(await objectsOf(abandoned)).toBeGreaterThan(0);
 
-  await leaveUnused(abandoned);
-  expect((await checkIn(db, thisBuild())).dropped).toEqual([abandoned.id]);
-  expect(await objectsOf(abandoned)).toBe(0);
+    await leaveUnused(abandoned);
+    await maintenance.catchUp();
+    expect(await objectsOf(abandoned)).toBe(0);
+    expect(await servingEnqueue()).toBe(thisBuild().id);
+  },
+);
+
+test('a build whose row was lost is installed again', async () => {
+  const { api, db, sql, servingEnqueue } = await setUp();
+  await api.enqueue('mail');
+  await sql('delete from leasehold.builds');
+  expect(await checkIn(db, thisBuild())).toBe(true);
   expect(await servingEnqueue()).toBe(thisBuild().id);
+  await api.enqueue('mail');
+  expect(await api.claim('mail', { maxJobs: 5 })).toHaveLength(3);
 });
 
 describe('the sources', () => {

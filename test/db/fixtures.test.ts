@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { thisBuild } from '../../src/db/functions/build.ts';
+import { checkIn } from '../../src/db/functions/install.ts';
 import { readMigrations } from '../../src/db/migrations/files.ts';
 import { migrate } from '../../src/db/migrations/migrate.ts';
 import { finishEverything, readEverything, stillToRun } from '../support/every-state.ts';
@@ -14,6 +16,7 @@ describe.each(FIXTURES)('a database of version $version', ({ dump, madeAt, runni
     const database = await createDatabase({ empty: true, invariants: true });
     await database.db.query({ label: 'test', text: dump });
     await migrate(database.db, readMigrations(run.migrations));
+    await checkIn(database.db, thisBuild());
     await database.clock.set(madeAt, { outage: true });
 
     const { api } = await startInstance(database);

@@ -97,11 +97,19 @@ describePostgres('a migration', () => {
     // The build waits for this writer, which keeps it in progress.
     const writer = await openTransaction(database, `select leasehold.enqueue('other')`);
     const migrators = await Promise.all([migrator(database), migrator(database)]);
-    const migrating = Promise.all(migrators.map((db) => migrate(db, withLater(INDEX))));
+    const reports = [];
+    const migrating = Promise.all(
+      migrators.map((db) => migrate(db, withLater(INDEX), (report) => reports.push(report))),
+    );
 
     await until(async () => (await sql(BUILDS)).some(({ phase }) => phase.startsWith('waiting for writers')));
     await passOneJob(api);
     await passOneJob((await startInstance(database)).api);
+    await until(() => reports.length === 2);
+    expect(reports.sort()).toEqual([
+      'Migration 9999_later is being applied by another instance.',
+      expect.stringMatching(/^Migration 9999_later is changing an index/),
+    ]);
     // As the first release does when it starts.
     await sql(`select pg_advisory_xact_lock(hashtextextended('leasehold.migrations', 0))`);
 

@@ -123,6 +123,13 @@ test('a migration that fails goes on from the step that failed', async () => {
   await sql('select from leasehold.a, leasehold.b');
 });
 
+test('a step that could not be applied can be corrected', async () => {
+  const { db } = await createDatabase();
+  const first = 'create table leasehold.a ()';
+  await expect(migrate(db, [...current, later(first, 'select nonsense')])).rejects.toThrow('failed at');
+  expect(await migrate(db, [...current, later(first, 'select 1')])).toEqual(['9999_later']);
+});
+
 test('a breaking migration that fails leaves nothing behind', async () => {
   const { db, sql } = await createDatabase();
   const broken = breaking('create table leasehold.half ();', '\nselect nonsense');

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder, until, urlWith } from '../support/index.ts';
+import { cleanUp, temporaryFolder, until, urlWith } from '../support/index.ts';
 import { sqlOnce } from '../support/server.ts';
 import { describeClusters, instanceOn, ownCluster } from './servers.ts';
 
@@ -49,6 +49,15 @@ describeClusters('a server that wants TLS and a password, and gives the role onl
     expect(await api.get('/v1/queues/mail')).toMatchObject({ counts: { waiting: 1, ready: 1 } });
     expect(await api.get('/metrics')).toContain('queue="mail"');
     await until(() => notifications.listening);
+  });
+
+  test('a role that was granted the tables, and not the functions, is told so when it starts', async () => {
+    await instanceOn(url());
+    await sqlOnce(url(), 'grant all on all tables in schema leasehold to guest');
+    cleanUp(() => sqlOnce(url(), 'revoke all on all tables in schema leasehold from guest'));
+    await expect(instanceOn(url({ username: 'guest', password: 'guest' }))).rejects.toThrow(
+      /may not call the functions/,
+    );
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startStack } from '../support/index.ts';
+import { createDatabase, describePostgres, startInstance, startStack } from '../support/index.ts';
 import { idsOf, newQueue, startWaiting, times } from '../support/scenes.ts';
 
 const { api, instances, clock } = await startStack({ instances: 2 });
@@ -97,4 +97,19 @@ test('a job goes to the waiting claim that has room, although others have waited
   expect(idsOf(await jobs)).toEqual([id]);
   await api.enqueueAll(queue, [{}, {}, {}]);
   for (const each of cramped) expect(await each.jobs).toHaveLength(1);
+});
+
+describePostgres('on a database that prints floats with 15 digits', () => {
+  test('a cost of 16 digits stays exact', async () => {
+    const database = await createDatabase();
+    await database.sql(
+      `alter database ${new URL(database.url).pathname.slice(1)} set extra_float_digits = 0`,
+    );
+    const { api } = await startInstance(database);
+    const cost = 1_234_567_890_123_456;
+    await api.enqueue('exact', { cost });
+    const fields = { capacity: cost + 1, inUse: 1, claimId: 'again' };
+    expect(await api.claim('exact', fields)).toMatchObject([{ cost }]);
+    expect(await api.claim('exact', fields)).toMatchObject([{ cost }]);
+  });
 });

@@ -104,7 +104,7 @@ test('callers that no longer match their functions do not compile', async () => 
     [HEARTBEAT, /\bp_reaches\b/g, 'p_patterns'],
     ['src/engine/actions/retry.sql', 'retry_jobs(p_ids bigint[],', '$& p_cause text,'],
     [REPEAT, 'lease_token uuid', 'token uuid'],
-    [START, 'costs float8[]', 'costs bigint[]'],
+    [START, 'costs bigint[]', 'costs float8[]'],
   ]).then(
     () => expect.unreachable(),
     (error) => error.message,

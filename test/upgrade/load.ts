@@ -4,6 +4,14 @@ import { expect } from 'vitest';
 import { cleanUp, until } from '../support/index.ts';
 
 const QUEUES = ['plain', 'tenants'];
+const READS = [
+  'jobs?limit=5',
+  'queues',
+  'queues/tenants/groups',
+  'queues/plain/errors',
+  'workers',
+  'diagnostics',
+].map((path) => `/v1/${path}`);
 const MOST_ROUNDS = 20_000;
 /** Producers wait while this many jobs are unfinished, so that the load ends soon after it is told to. */
 const BACKLOG = 300;
@@ -68,9 +76,26 @@ export async function startLoad(first, applicationUrl) {
       );
       acknowledged.set(rows[0].id, { n });
     },
-    async () => {
-      await call('get', '/v1/jobs?limit=5');
-      await call('get', '/v1/queues');
+    // An operator, so that a change to the tables that breaks a rarely used function is noticed too.
+    async (n) => {
+      const job = { payload: { n }, delaySeconds: 3600, group: 'late', groupVersion: `${n}` };
+      const replacing = { ...job, uniqueKey: `late-${n}`, onDuplicate: 'replace' };
+      const { id } = await post('/v1/queues/plain/jobs', replacing);
+      await post('/v1/queues/plain/jobs', replacing);
+      await call('patch', `/v1/jobs/${id}`, { priority: 2 });
+      await post(`/v1/jobs/${id}/cancel`);
+      await post(`/v1/jobs/${id}/retry`);
+      acknowledged.set(id, job.payload);
+
+      await call('put', '/v1/schedules/by-hand', {
+        everySeconds: 3600,
+        overlap: 'allow',
+        job: { queue: 'plain', payload: { n } },
+      });
+      acknowledged.set((await post('/v1/schedules/by-hand/run')).id, { n });
+      await call('patch', '/v1/queues/tenants/group?name=g1', { weight: 1 + (n % 3) });
+      await post('/v1/queues/plain/purge', { state: 'failed' });
+      for (const path of READS) await call('get', path);
     },
   ];
 

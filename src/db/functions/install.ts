@@ -1,7 +1,8 @@
 // Each build's functions stand beside those of other builds for as long as any instance may be using them.
 // These times are the server's own, and not `leasehold.now()`: they are about processes, not jobs.
-import { desc, eq, getTableColumns, sql } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, not, sql } from 'drizzle-orm';
 import type { Database, Queryable, Statement } from '../database.ts';
+import { SetupError } from '../errors.ts';
 import { beginSchemaChange } from '../schema-change.ts';
 import { builds } from '../tables/builds.ts';
 import type { Build } from './build.ts';
@@ -12,75 +13,92 @@ const statement = (text: string): Statement => ({ label: 'install_functions', te
 const LOCK = statement(`select pg_advisory_xact_lock(hashtextextended('leasehold.builds', 0))`);
 
 const OBJECTS = statement(`select
-  array(
-    select oid::regprocedure::text from pg_proc where pronamespace = 'leasehold'::regnamespace and proname ~ $1
-  ) as functions,
-  array(
-    select oid::regtype::text from pg_type
-    where typnamespace = 'leasehold'::regnamespace and typname ~ $1 and typtype = 'c'
-  ) as types`);
+    coalesce(array_agg(oid::regprocedure::text), '{}') as functions,
+    coalesce(bool_and(has_function_privilege(oid, 'execute')), true) as callable,
+    array(
+      select oid::regtype::text from pg_type
+      where typnamespace = 'leasehold'::regnamespace and typname ~ $1 and typtype = 'c'
+    ) as types
+  from pg_proc where pronamespace = 'leasehold'::regnamespace and proname ~ $1`);
+
+interface Objects {
+  readonly functions: string[];
+  readonly callable: boolean;
+  readonly types: string[];
+}
 
 const NOW = sql`now()`;
+const RUNNING = sql<boolean>`${builds.seenAt} > now() - interval '2 minutes'`;
 /** Long enough for an instance that was cut off to come back, and for a rollback to find its functions. */
-const UNUSED = sql<boolean>`${builds.seenAt} < now() - interval '1 day'`;
-
-export interface CheckIn {
-  /** The build's functions were missing, and this call made them. */
-  readonly installed: boolean;
-  /** The builds whose functions it dropped. */
-  readonly dropped: string[];
-}
-
-interface Chores {
-  readonly install: boolean;
-  /** The latest build in use serves `leasehold.enqueue`, so that SQL callers have every option. */
-  readonly takeOverEnqueue: boolean;
-  readonly drop: string[];
-}
+const GONE = and(sql`${builds.seenAt} < now() - interval '1 day'`, not(builds.servesEnqueue));
 
 /**
- * Notes that this build is in use, installs its functions if they are missing, and drops those of builds that
- * have gone. An instance does it when it starts, and again every few seconds.
+ * Notes that this build is running, and installs its functions if they are missing. True if it did install them.
+ * An instance calls it when it starts, and again every few seconds.
  */
-export async function checkIn(db: Database, build: Build): Promise<CheckIn> {
-  const { install, takeOverEnqueue, drop } = await choresOf(db, build);
-  if (!install && !takeOverEnqueue && drop.length === 0) return { installed: false, dropped: [] };
-
-  return db.transaction(async (transaction) => {
-    await beginSchemaChange(transaction);
-    await transaction.query(LOCK);
-    // Again, since another instance may have done them while this one waited for the lock.
-    const installed = (await choresOf(transaction, build)).install;
-    if (installed) await installFunctions(transaction, build);
-    const chores = await choresOf(transaction, build);
-    if (chores.takeOverEnqueue) await pointEnqueueAt(transaction, build);
-    for (const id of chores.drop) await dropFunctions(transaction, id);
-    return { installed, dropped: chores.drop };
+export async function checkIn(db: Database, build: Build): Promise<boolean> {
+  if ((await noteRunning(db, build)) === 'in place') return false;
+  return changingBuilds(db, async (transaction) => {
+    // Again, since another instance may have done the work while this one waited for the lock.
+    const missing = (await noteRunning(transaction, build)) === 'missing';
+    if (missing) await installFunctions(transaction, build);
+    if ((await noteRunning(transaction, build)) === 'should serve enqueue')
+      await pointEnqueueAt(transaction, build);
+    return missing;
   });
 }
 
-async function choresOf(db: Queryable, { id, migrations }: Build): Promise<Chores> {
-  await db.orm('check_in', (orm) =>
-    orm
-      .update(builds)
-      .set({ seenAt: NOW, migrations: sql`greatest(${builds.migrations}, ${migrations})` })
-      .where(eq(builds.id, id)),
+/** Drops the functions of the builds that have gone, and gives their ids. */
+export async function dropGoneBuilds(db: Database): Promise<string[]> {
+  const gone = await db.orm('list_builds', (orm) => orm.select({ id: builds.id }).from(builds).where(GONE));
+  if (gone.length === 0) return [];
+  return changingBuilds(db, async (transaction) => {
+    const dropped = await transaction.orm('drop_builds', (orm) => orm.delete(builds).where(GONE).returning());
+    for (const { id } of dropped) await dropFunctions(transaction, id);
+    return dropped.map(({ id }) => id);
+  });
+}
+
+/** For when another role has installed the functions. Without this, the first sign would be a failed call. */
+export async function assertCallable(db: Queryable, { id }: Build): Promise<void> {
+  if ((await objectsOf(db, id)).callable) return;
+  throw new SetupError(
+    'This role may not call the functions in the schema leasehold. Connect as the role that owns its tables.',
   );
-  const latestFirst = await db.orm('list_builds', (orm) =>
-    orm
-      .select({ ...getTableColumns(builds), unused: UNUSED })
+}
+
+function changingBuilds<Result>(
+  db: Database,
+  work: (transaction: Queryable) => Promise<Result>,
+): Promise<Result> {
+  return db.transaction(async (transaction) => {
+    await beginSchemaChange(transaction);
+    await transaction.query(LOCK);
+    return work(transaction);
+  });
+}
+
+/** The latest build that is running serves `leasehold.enqueue`, so that SQL callers have every option. */
+async function noteRunning(
+  db: Queryable,
+  { id, migrations }: Build,
+): Promise<'missing' | 'should serve enqueue' | 'in place'> {
+  const latestFirst = await db.orm('check_in', async (orm) => {
+    const known = sql`greatest(${builds.migrations}, ${migrations})`;
+    await orm.update(builds).set({ seenAt: NOW, migrations: known }).where(eq(builds.id, id));
+    return orm
+      .select({ ...getTableColumns(builds), running: RUNNING })
       .from(builds)
-      .orderBy(desc(builds.migrations), desc(builds.installedAt)),
-  );
-  const latest = latestFirst.find(({ unused }) => !unused);
-  return {
-    install: !latestFirst.some((build) => build.id === id),
-    takeOverEnqueue: latest?.id === id && !latest.servesEnqueue,
-    drop: latestFirst.filter((build) => build.unused && !build.servesEnqueue).map((build) => build.id),
-  };
+      .orderBy(desc(builds.migrations), desc(builds.installedAt));
+  });
+  if (!latestFirst.some((build) => build.id === id)) return 'missing';
+  const latest = latestFirst.find(({ running }) => running);
+  return latest?.id === id && !latest.servesEnqueue ? 'should serve enqueue' : 'in place';
 }
 
 async function installFunctions(transaction: Queryable, { id, migrations, ownSql }: Build): Promise<void> {
+  // In case only its row was lost.
+  await dropFunctions(transaction, id);
   await transaction.query(statement(`set local check_function_bodies = off;\n${ownSql}`));
   // PostgreSQL lets every role call a new function.
   const { functions } = await objectsOf(transaction, id);
@@ -98,13 +116,12 @@ async function pointEnqueueAt(transaction: Queryable, { id, publicSql }: Build):
 }
 
 async function dropFunctions(transaction: Queryable, id: string): Promise<void> {
-  await transaction.orm('drop_build', (orm) => orm.delete(builds).where(eq(builds.id, id)));
   const { functions, types } = await objectsOf(transaction, id);
   if (functions.length > 0) await transaction.query(statement(`drop function ${functions.join()}`));
   if (types.length > 0) await transaction.query(statement(`drop type ${types.join()}`));
 }
 
-async function objectsOf(db: Queryable, id: string): Promise<{ functions: string[]; types: string[] }> {
-  const [objects] = await db.query<{ functions: string[]; types: string[] }>(OBJECTS, [`_${id}$`]);
-  return objects ?? { functions: [], types: [] };
+async function objectsOf(db: Queryable, id: string): Promise<Objects> {
+  const [objects] = await db.query<Objects>(OBJECTS, [`_${id}$`]);
+  return objects as Objects;
 }

@@ -29,11 +29,12 @@ function withDefaults({ name, column, type, hasQueueDefault, fallback }: JobOpti
     return `coalesce(${ofQueue} || ${column}, ${column}, ${ofQueue})`;
   }
   if (hasQueueDefault) choices.push(`(defaults->>'${name}')::${type}`);
-  if (fallback !== undefined) choices.push(`(${literal(fallback)})::${type}`);
+  if (fallback !== undefined) choices.push(`cast(${literal(fallback)} as ${type})`);
   return choices.length === 1 ? column : `coalesce(${choices.join(', ')})`;
 }
 
 function literal(value: unknown): string {
+  if (Array.isArray(value)) return `array[${value.map(literal).join(', ')}]`;
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   return `'${(typeof value === 'string' ? value : JSON.stringify(value)).replaceAll("'", "''")}'`;
 }

@@ -12,13 +12,12 @@ const BREAKING = /^000[01]_|_breaking$/;
 export interface Migration {
   readonly tag: string;
   readonly text: string;
-  readonly hash: string;
   /** A build that does not know this migration cannot work on a database that has it. */
   readonly breaking: boolean;
 }
 
 export function migrationOf(tag: string, text: string): Migration {
-  return { tag, text, hash: createHash('sha256').update(text).digest('hex'), breaking: BREAKING.test(tag) };
+  return { tag, text, breaking: BREAKING.test(tag) };
 }
 
 /** The migrations in a folder of Drizzle's format, oldest first. */
@@ -37,6 +36,8 @@ export interface Step {
   readonly migration: Migration;
   readonly number: number;
   readonly statements: readonly string[];
+  /** Of this step alone, so that a later one that no database could apply can still be corrected. */
+  readonly hash: string;
 }
 
 /**
@@ -44,9 +45,13 @@ export interface Step {
  * load it would hardly ever get both. A breaking migration is one step, since no build can use half of it.
  */
 export function stepsOf(migration: Migration): Step[] {
-  const statements = migration.text.split(BREAKPOINT);
-  if (migration.breaking) return [{ migration, number: 1, statements }];
-  return statements.map((statement, index) => ({ migration, number: index + 1, statements: [statement] }));
+  const { text, breaking } = migration;
+  return (breaking ? [text] : text.split(BREAKPOINT)).map((part, index) => ({
+    migration,
+    number: index + 1,
+    statements: part.split(BREAKPOINT),
+    hash: createHash('sha256').update(part).digest('hex'),
+  }));
 }
 
 /** A statement without the comments above it. */

@@ -56,8 +56,8 @@ export async function readHistory(db: Queryable): Promise<AppliedStep[]> {
   return db.query<AppliedStep>(statement(`${reads.join(' union all ')} order by tag, step`));
 }
 
-export async function record(transaction: Queryable, { migration, number }: Step): Promise<void> {
-  const { tag, hash, breaking } = migration;
+export async function record(transaction: Queryable, { migration, number, hash }: Step): Promise<void> {
+  const { tag, breaking } = migration;
   if (breaking) await transaction.query(RECORD_MIGRATION, [tag, hash]);
   else await transaction.query(RECORD_STEP, [tag, hash, number]);
 }
@@ -70,15 +70,12 @@ export interface Comparison {
 }
 
 export function compare(migrations: readonly Migration[], history: readonly AppliedStep[]): Comparison {
-  const isApplied = ({ migration, number }: Step): boolean =>
-    history.some(
-      ({ hash, tag, step }) => tag === migration.tag && hash === migration.hash && step === number,
-    );
+  const steps = migrations.flatMap(stepsOf);
+  const same = (own: Step, { tag, step, hash }: AppliedStep): boolean =>
+    own.migration.tag === tag && own.number === step && own.hash === hash;
   return {
-    missing: migrations.flatMap(stepsOf).filter((step) => !isApplied(step)),
-    unknown: history.filter(
-      ({ tag, hash }) => !migrations.some((own) => own.tag === tag && own.hash === hash),
-    ),
+    missing: steps.filter((own) => !history.some((applied) => same(own, applied))),
+    unknown: history.filter((applied) => !steps.some((own) => same(own, applied))),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Database, Queryable, Statement } from '../database.ts';
-import { allowIdling } from '../schema-change.ts';
+import { keepOpenDuring } from '../schema-change.ts';
 import { codeOf, type Step } from './files.ts';
 
 const statement = (text: string): Statement => ({ label: 'migrate', text, slow: true });
@@ -36,11 +36,12 @@ export async function changeIndex(
     await transaction.query(statement(code.replace(/ concurrently/i, '')));
     return true;
   }
-  await allowIdling(transaction);
   const { building, valid } = name && table ? await inspect(transaction, name, table) : NOT_BEGUN;
   if (building) return false;
-  if (valid === false) await db.runAlone(statement(`drop index concurrently leasehold."${name}"`));
-  if (!valid) await db.runAlone(statement(code));
+  await keepOpenDuring(transaction, async () => {
+    if (valid === false) await db.runAlone(statement(`drop index concurrently leasehold."${name}"`));
+    if (!valid) await db.runAlone(statement(code));
+  });
   return true;
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Database, DatabaseError, type Queryable, type Statement } from '../database.ts';
 import { isContention, SetupError } from '../errors.ts';
-import { allowIdling, beginSchemaChange } from '../schema-change.ts';
+import { beginSchemaChange, keepOpenDuring } from '../schema-change.ts';
 import { codeOf, type Migration, type Step } from './files.ts';
 import { assertUsable, compare, createHistory, readHistory, record } from './history.ts';
 import { changeIndex, indexChangeOf } from './indexes.ts';
@@ -16,6 +16,8 @@ const VACUUM_TIMEOUT = '2s';
 const REST_MS = 1000;
 /** While another instance is migrating. */
 const POLL_MS = 100;
+/** A step that has taken this long says what it is waiting for, and again at the longer interval. */
+const FIRST_REPORT_MS = 3000;
 const REPORT_EVERY_MS = 30_000;
 
 /**
@@ -30,11 +32,11 @@ const OLDEST_HOLDER = statement(`select pid from pg_locks join pg_stat_activity 
     and usesysid is not null
   order by xact_start nulls first limit 1`);
 
-type Attempt = 'applied' | 'taken by another' | { readonly waitsFor: string };
+type Attempt = 'applied' | 'applied by another' | 'held by another' | { readonly waitsFor: string };
 
 /**
  * Applies what is missing, a step at a time, while other instances go on serving. It keeps trying a step that
- * cannot get its lock, and says so through `report`. Gives the tags that this call applied steps of.
+ * cannot get its lock, and tells `report` of any long wait. Gives the tags that this call applied steps of.
  */
 export async function migrate(
   db: Database,
@@ -42,18 +44,38 @@ export async function migrate(
   report: (message: string) => void = () => {},
 ): Promise<string[]> {
   const applied = new Set<string>();
-  let reportedAt = Number.NEGATIVE_INFINITY;
-  for (;;) {
-    const step = await nextStep(db, migrations);
-    if (step === undefined) return [...applied];
-    const { tag } = step.migration;
-    const attempt = await db.transaction((transaction) => tryStep(db, transaction, migrations, step));
-    if (attempt === 'applied') applied.add(tag);
-    else if (attempt === 'taken by another') await pause(POLL_MS);
-    else if (performance.now() - reportedAt > REPORT_EVERY_MS) {
-      reportedAt = performance.now();
-      report(`Migration ${tag} waits for ${attempt.waitsFor}. It keeps trying, and lets other calls pass.`);
+  for (let step = await nextStep(db, migrations); step !== undefined; step = await nextStep(db, migrations)) {
+    if (await seeThrough(db, migrations, step, report)) applied.add(step.migration.tag);
+  }
+  return [...applied];
+}
+
+/** Returns when the step has been applied. False if another instance did it. */
+async function seeThrough(
+  db: Database,
+  migrations: readonly Migration[],
+  step: Step,
+  report: (message: string) => void,
+): Promise<boolean> {
+  let status = indexChangeOf(step)
+    ? 'is changing an index, which also waits for transactions that were open in the database'
+    : 'is under way';
+  const tell = (): void => {
+    report(`Migration ${step.migration.tag} ${status}.`);
+    timer = setTimeout(tell, REPORT_EVERY_MS);
+  };
+  let timer = setTimeout(tell, FIRST_REPORT_MS);
+  try {
+    for (;;) {
+      const attempt = await db.transaction((transaction) => tryStep(db, transaction, migrations, step));
+      if (attempt === 'applied' || attempt === 'applied by another') return attempt === 'applied';
+      if (attempt === 'held by another') {
+        status = 'is being applied by another instance';
+        await pause(POLL_MS);
+      } else status = `waits for ${attempt.waitsFor}. It keeps trying, and lets other calls pass`;
     }
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -73,8 +95,9 @@ async function tryStep(
   const [lock] = await transaction.query<{ locked: boolean }>(TRY_LOCK, [
     index ? LOCKS.indexes : LOCKS.tables,
   ]);
-  const next = lock?.locked ? await nextStep(transaction, migrations) : undefined;
-  if (next?.migration !== step.migration || next.number !== step.number) return 'taken by another';
+  if (!lock?.locked) return 'held by another';
+  const next = await nextStep(transaction, migrations);
+  if (next?.migration !== step.migration || next.number !== step.number) return 'applied by another';
 
   await beginSchemaChange(transaction);
   await createHistory(transaction);
@@ -106,8 +129,7 @@ async function runImpatiently(transaction: Queryable, code: string, table?: stri
 async function giveWay(transaction: Queryable, table: string | undefined): Promise<Attempt> {
   await transaction.query(statement('rollback to savepoint step'));
   const [holder] = table ? await transaction.query<{ pid: number }>(OLDEST_HOLDER, [table]) : [];
-  await allowIdling(transaction);
-  await pause(REST_MS);
+  await keepOpenDuring(transaction, () => pause(REST_MS));
   if (table === undefined) return { waitsFor: 'a lock' };
   const by = holder ? `, which the session with pid ${holder.pid} is using` : '';
   return { waitsFor: `${table.replaceAll('"', '')}${by}` };

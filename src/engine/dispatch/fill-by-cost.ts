@@ -24,7 +24,8 @@ const peekJobs = sqlFunction('peek_jobs', 'peek').as<Seen>();
 
 type Candidate = Omit<Choice, 'claim'>;
 
-interface Reserved extends Candidate {
+interface Reserved extends Omit<Candidate, 'cost'> {
+  readonly cost: string;
   readonly workerId: string;
   readonly priority: number;
   readonly group: string;
@@ -35,7 +36,7 @@ interface Seen extends Findings {
   readonly counts: readonly (number | null)[] | null;
   readonly ids: readonly string[] | null;
   readonly positions: readonly string[] | null;
-  readonly costs: readonly number[] | null;
+  readonly costs: readonly string[] | null;
   readonly reserved: Reserved | null;
 }
 
@@ -105,7 +106,9 @@ function peek(core: Core, cache: LaneCache, plan: Plan, claims: PendingClaim[], 
 }
 
 function candidatesByStep({ counts, ids, positions, costs }: Seen): (Candidate[] | null)[] {
-  const all = (ids ?? []).map((id, n) => ({ id, position: positions?.[n], cost: costs?.[n] }) as Candidate);
+  const all = (ids ?? []).map(
+    (id, n) => ({ id, position: positions?.[n], cost: Number(costs?.[n]) }) as Candidate,
+  );
   return (counts ?? []).map((count) => (count === null ? null : all.splice(0, count)));
 }
 
@@ -165,10 +168,11 @@ async function leaseChoices(
 async function serveReserved(
   core: Core,
   cache: LaneCache,
-  job: Reserved,
+  reserved: Reserved,
   drainers: readonly PendingClaim[],
   rounds: Rounds,
 ): Promise<void> {
+  const job = { ...reserved, cost: Number(reserved.cost) };
   const claim = drainers.find((drainer) => job.cost <= roomOf(loadOf(drainer)));
   if (claim !== undefined) {
     const { priority, group } = job;

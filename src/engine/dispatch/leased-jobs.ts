@@ -7,7 +7,7 @@ export interface LeasedColumns {
   readonly ranks: readonly number[];
   readonly ids: readonly string[];
   readonly types: readonly (string | null)[];
-  readonly costs: readonly number[];
+  readonly costs: readonly string[];
   readonly attempts: readonly number[];
   readonly maxAttempts: readonly number[];
   readonly bytes: readonly number[];
@@ -40,7 +40,7 @@ export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes
       type: columns.types[n] ?? null,
       payload: rawOrNull(payloads[n] || null),
       group: null,
-      cost: columns.costs[n] as number,
+      cost: Number(columns.costs[n]),
       attempt: columns.attempts[n] as number,
       maxAttempts: columns.maxAttempts[n] as number,
       checkpoint: rawOrNull(checkpoints[n] || null),

@@ -6,7 +6,7 @@ create function leasehold.peek_jobs(
   p_priorities smallint[], p_groups text[], p_floors bigint[], p_wants integer[], p_distinct integer,
   p_total integer, p_cost bigint, p_starts bigint[], p_workers text[], p_max_costs bigint[],
   out room integer, out until float8, out floors bigint[], out rooms integer[], out untils float8[], out heads bigint[],
-  out counts integer[], out ids bigint[], out positions bigint[], out costs float8[], out reserved leasehold.reserved_job
+  out counts integer[], out ids bigint[], out positions bigint[], out costs bigint[], out reserved leasehold.reserved_job
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '2s'
@@ -37,7 +37,7 @@ begin
 
     v_ceiling := coalesce(heads[step], 9223372036854775807);
     select count(*) as jobs, max(position) as last,
-      array_agg(id) as ids, array_agg(position) as positions, array_agg(cost::float8) as costs
+      array_agg(id) as ids, array_agg(position) as positions, array_agg(cost) as costs
     into seen
     from (
       select * from leasehold.lane(p_queue, p_groups[step], p_priorities[step], greatest(v_floor, p_starts[step])) l

@@ -1,7 +1,7 @@
 -- The live leases of earlier claims. They are marked, so that they stay although the first caller hung up.
 create function leasehold.repeat_claims(p_keys uuid[])
 returns table (
-  claim_key text, id bigint, queue text, type text, payload text, group_name text, cost float8, attempt integer,
+  claim_key text, id bigint, queue text, type text, payload text, group_name text, cost bigint, attempt integer,
   max_attempts integer, checkpoint text, metadata text, lease_token uuid, lease_expires_at timestamptz,
   lease_seconds float8, timeout_at timestamptz
 ) language plpgsql volatile
@@ -19,7 +19,7 @@ begin
     where id = any(v_ids) and array_position(p_keys, claim_key) > 0 returning *
   )
   select replace(l.claim_key::text, '-', ''), l.id, l.queue::text collate "default", l.type, j.payload,
-    nullif(l.group_name, '')::text collate "default", l.cost::float8, l.attempt, l.max_attempts,
+    nullif(l.group_name, '')::text collate "default", l.cost, l.attempt, l.max_attempts,
     (select p.checkpoint from leasehold.progress p where p.job_id = l.id), j.metadata,
     l.lease_token, l.lease_expires_at, l.lease_seconds, l.started_at + make_interval(secs => l.timeout_seconds)
   from repeated l cross join lateral (select payload, metadata from leasehold.jobs where id = l.id offset 0) j

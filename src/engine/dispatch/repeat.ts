@@ -6,9 +6,10 @@ import type { Core } from '../core.ts';
 
 const repeatClaims = sqlFunction('repeat_claims').as<Row>();
 
-interface Row extends Omit<ClaimedJob, 'group' | 'metadata'> {
+interface Row extends Omit<ClaimedJob, 'group' | 'cost' | 'metadata'> {
   readonly claimKey: string;
   readonly groupName: string | null;
+  readonly cost: string;
   readonly payload: string | null;
   readonly checkpoint: string | null;
   readonly metadata: string | null;
@@ -24,6 +25,7 @@ export function createRepeatClaim({ db }: Core): RepeatClaim {
       held.get(claimKey)?.push({
         ...row,
         group: groupName,
+        cost: Number(row.cost),
         payload: rawOrNull(row.payload),
         checkpoint: rawOrNull(row.checkpoint),
         metadata: row.metadata === null ? null : JSON.parse(row.metadata),

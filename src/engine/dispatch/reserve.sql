@@ -1,5 +1,5 @@
 create type leasehold.reserved_job as (
-  worker_id text, priority smallint, "group" text, id bigint, position bigint, cost float8
+  worker_id text, priority smallint, "group" text, id bigint, position bigint, cost bigint
 );
 
 -- The job that a worker is being left to drain for, if any. It ends a reservation that has lapsed, and makes
@@ -50,5 +50,5 @@ begin
     if not found then return null; end if;
   end if;
 
-  return (v_worker, job.priority, job.group_name::text, job.id, job.position, job.cost::float8);
+  return (v_worker, job.priority, job.group_name::text, job.id, job.position, job.cost);
 end $$;

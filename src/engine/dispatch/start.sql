@@ -2,7 +2,7 @@
 -- service's time. The last three hold JSON texts joined by chr(1), which JSON cannot contain, so that a large
 -- payload needs no escaping. An empty text stands for none.
 create type leasehold.leased_jobs as (
-  ranks integer[], ids bigint[], types text[], costs float8[], attempts integer[], max_attempts integer[],
+  ranks integer[], ids bigint[], types text[], costs bigint[], attempts integer[], max_attempts integer[],
   bytes integer[], waited_seconds float8[], lease_expires_at timestamptz[], timeout_at timestamptz[],
   checkpoints text, metadata text, payloads text
 );
@@ -44,7 +44,7 @@ begin
     insert into leasehold.count_changes (queue, from_state, to_state, jobs, seconds)
     select q.name, 'ready', 'running', count(*), sum(waited) from started
   )
-  select array_agg(rank), array_agg(id), array_agg(type), array_agg(cost::float8), array_agg(attempt),
+  select array_agg(rank), array_agg(id), array_agg(type), array_agg(cost), array_agg(attempt),
     array_agg(max_attempts), array_agg(input_bytes + coalesce(checkpoint_bytes, 0)), array_agg(waited),
     array_agg(lease_expires_at), array_agg(p_at + make_interval(secs => timeout_seconds)),
     string_agg(coalesce(

@@ -1,5 +1,5 @@
 -- Applications call these, so unlike all other functions they keep their names, arguments and grants from release
--- to release. The latest build in use replaces their bodies. Every role may call the last three, which only pass
+-- to release. The latest running build replaces their bodies. Every role may call the last three, which only pass
 -- the call on, and may name things in the schema: were USAGE the grant, every member of pg_read_all_data could enqueue.
 
 -- The one function that an application's role is granted. It runs with the service's rights, so its

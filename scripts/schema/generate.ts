@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { BREAKPOINT } from '../../src/db/migrations/files.ts';
+import { BREAKPOINT, migrationOf } from '../../src/db/migrations/files.ts';
 import { forRunningService } from './online.ts';
 import { ROOT, tableFiles } from './sources.ts';
 
@@ -47,7 +47,7 @@ export async function appendMigration(folder: string, name: string): Promise<str
   const number = String(idx).padStart(4, '0');
   const tag = `${number}_${name}`;
   // A breaking migration is one transaction, in which nothing can be done concurrently.
-  const steps = name.endsWith('breaking') ? statements : forRunningService(statements);
+  const steps = migrationOf(tag, '').breaking ? statements : forRunningService(statements);
   writeFileSync(
     join(folder, `${tag}.sql`),
     `${steps.map((step) => step.trim()).join(`\n${BREAKPOINT}\n`)}\n`,

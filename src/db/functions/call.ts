@@ -46,7 +46,7 @@ export function sqlFunction<Name extends FunctionName>(name: Name, label: string
   let statement: Statement | undefined;
 
   async function run(db: Queryable, given: Fields): Promise<unknown> {
-    // Prepared, because parsing the named arguments and columns anew would cost a small claim a tenth more.
+    // Prepared, because parsing the named arguments and columns anew would cost a small claim a fifth more.
     statement ??= { label, text: thisBuild().rename(text), preparedAs: name };
     const values = keys.map((key) => given[key] ?? null);
     const rows = await db.query<Fields>(statement, values);

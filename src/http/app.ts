@@ -48,7 +48,7 @@ export async function buildApp({
   const responder = new Responder(shutdown.closing, limits.requestSeconds);
   const keys = adminKey ? new KeyRing(engine.db, adminKey) : null;
   const refuse = (reply: FastifyReply, problem: Problem): void =>
-    responder.refuseWithoutHooks(reply, problem);
+    responder.refuse(reply.hijack().raw, problem);
 
   app.addHook('onReady', async () => keys?.start());
   app.addHook('preClose', async () => shutdown.begin(limits.shutdownSeconds));

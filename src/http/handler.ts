@@ -42,6 +42,8 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
   const contentType = route.contentType ?? 'application/json; charset=utf-8';
 
   return async (request: Request, reply: FastifyReply): Promise<void> => {
+    // Large answers need this, and one-job calls gain a few percent from it. See bench/http-layer.md.
+    const response = reply.hijack().raw;
     const started = performance.now();
     let grant: Grant | undefined;
     let params: unknown;
@@ -66,9 +68,9 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
       ticket = open ? admission.ticket(traffic) : admission.admit(traffic);
       const body = parseBody?.(decodeBody(await receiveBody(request.raw, ticket)));
 
-      const presence = new CallerPresence(reply.raw, grant);
+      const presence = new CallerPresence(response, grant);
       const call = { engine, keys, metrics, closing, caller, key, params, query, body, presence, ticket };
-      responder.succeed(reply, contentType, serialise(await route.handle(call)));
+      responder.succeed(response, contentType, serialise(await route.handle(call)));
     } catch (error) {
       failure = { error };
     }
@@ -77,11 +79,11 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
     const facts = { route, keyId: grant?.key.id, params, seconds: (performance.now() - started) / 1000 };
     if (failure) {
       const problem = problemFor(failure.error);
-      responder.refuse(reply, problem);
+      responder.refuse(response, problem);
       requestLog.failed(facts, problem, failure.error);
     } else {
       requestLog.succeeded(facts);
     }
-    metrics?.observeRequest(route.operationId, reply.statusCode, facts.seconds);
+    metrics?.observeRequest(route.operationId, response.statusCode, facts.seconds);
   };
 }

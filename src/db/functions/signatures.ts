@@ -263,10 +263,13 @@ export const SIGNATURES = {
     takes: { p_queue: 'text', p_group: 'text', p_priority: 'int2', p_limit: 'int4' },
     gives: 'json',
   },
-  lock_settings: { takes: { p_queue: 'text' }, gives: 'void' },
   needed_jobs: { takes: { ids: 'int8[]' }, gives: { id: 'int8', by_parent: 'bool' }, many: true },
   news_horizon: { takes: {}, gives: 'xid8' },
   oldest_snapshot: { takes: {}, gives: { seconds: 'float8', transactions: 'int4', holder: 'text' } },
+  patch_group: {
+    takes: { p_queue: 'text', p_group: 'text', p_columns: 'jsonb', p_wait_ms: 'int4' },
+    gives: 'void',
+  },
   patch_job: {
     takes: {
       p_id: 'int8',
@@ -277,6 +280,11 @@ export const SIGNATURES = {
       'p_max_attempts?': 'int4',
     },
     gives: 'bool',
+  },
+  patch_queue: { takes: { p_queue: 'text', p_columns: 'jsonb', p_wait_ms: 'int4' }, gives: 'void' },
+  pause_schedule: {
+    takes: { p_name: 'text', p_version: 'int8', p_paused: 'bool', 'p_next?': 'timestamptz' },
+    gives: 'void',
   },
   peek_jobs: {
     takes: {
@@ -319,6 +327,24 @@ export const SIGNATURES = {
     gives: { upto: 'timestamptz', jobs: 'int4' },
   },
   purge_jobs: { takes: { ids: 'int8[]' }, gives: 'int4' },
+  put_schedule: {
+    takes: {
+      p_name: 'text',
+      p_timezone: 'text',
+      p_queue: 'text',
+      p_job: 'text',
+      p_overlap: 'text',
+      p_catch_up: 'text',
+      p_paused: 'bool',
+      'p_cron?': 'text',
+      'p_every_seconds?': 'float8',
+      'p_payload?': 'text',
+      'p_next?': 'timestamptz',
+      'p_reach?': 'text',
+    },
+    gives: { next_run_at: 'timestamptz', last_job_id: 'int8', skipped_runs: 'float8' },
+    many: true,
+  },
   queue_exists: { takes: { p_queue: 'text' }, gives: 'bool' },
   queue_summaries: {
     takes: {
@@ -369,7 +395,6 @@ export const SIGNATURES = {
       related: 'bool',
     },
   },
-  record_ticks: { takes: { p_ticks: 'json' }, gives: 'void' },
   record_workers: { takes: { p_sightings: 'json' }, gives: 'void' },
   release_jobs: {
     takes: {
@@ -411,14 +436,36 @@ export const SIGNATURES = {
     },
     many: true,
   },
+  reset_group: { takes: { p_queue: 'text', p_group: 'text', p_wait_ms: 'int4' }, gives: 'void' },
   retry_jobs: {
     takes: { p_ids: 'int8[]', 'p_reach?': 'text' },
     gives: { id: 'int8', code: 'text', detail: 'text' },
     many: true,
   },
   roll_up_counts: { takes: { batch: 'int4' }, gives: 'bool' },
+  run_schedule: {
+    takes: { p_name: 'text', p_version: 'int8', p_specs: 'json' },
+    gives: { id: 'int8', duplicate: 'bool' },
+  },
+  schedule_terms: {
+    takes: { p_names: 'text[]', 'p_reach?': 'text' },
+    gives: {
+      name: 'text',
+      version: 'int8',
+      cron: 'text',
+      every_seconds: 'float8',
+      timezone: 'text',
+      catch_up: 'text',
+      queue: 'text',
+      job: 'text',
+      paused: 'bool',
+      next_run_at: 'timestamptz',
+      due: 'bool',
+      now: 'timestamptz',
+    },
+    many: true,
+  },
   server_settings: { takes: {}, gives: { version: 'text', durable: 'bool', autovacuum: 'bool' } },
-  settings_changed: { takes: { p_queue: 'text', 'p_group?': 'text' }, gives: 'void' },
   settle: { takes: { p_from: 'xid8' }, gives: { worked: 'bool', more: 'bool', next_from: 'xid8' } },
   split_jobs: {
     takes: {
@@ -453,6 +500,11 @@ export const SIGNATURES = {
   },
   table_to_vacuum: { takes: {}, gives: 'text' },
   take_index_work: { takes: { least_bytes: 'int8' }, gives: 'text' },
+  tick_schedules: {
+    takes: { p_ticks: 'json' },
+    gives: { name: 'text', queue: 'text', duplicate: 'bool', error: 'text' },
+    many: true,
+  },
   trim_news: {
     takes: { p_from: 'xid8', p_upto: 'xid8', p_limit: 'int4' },
     gives: { more: 'bool', reached: 'xid8' },
@@ -461,7 +513,6 @@ export const SIGNATURES = {
     takes: { p_from: 'timestamptz', p_limit: 'int4' },
     gives: { upto: 'timestamptz', more: 'bool' },
   },
-  unfinished_runs: { takes: { p_names: 'text[]' }, gives: { name: 'text', id: 'int8' }, many: true },
   worker_page: {
     takes: { after: 'text', most: 'int4', 'reach?': 'text' },
     gives: {

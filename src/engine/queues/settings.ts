@@ -1,39 +1,37 @@
 import { DEFAULTS, type GroupBackoff, Problem } from '../../contract/index.ts';
-import type { Queryable } from '../../db/database.ts';
-import { sqlFunction } from '../../db/functions/call.ts';
 import type { Engine } from '../engine.ts';
+import { retryOnContention } from '../refusals.ts';
 
-const lockSettings = sqlFunction('lock_settings');
-const settingsChanged = sqlFunction('settings_changed');
+/** How long a change waits for the claims in flight. Later tries wait longer, so that slow claims cannot starve it. */
+const FIRST_WAIT_MS = 50;
+const LONGEST_WAIT_MS = 400;
 
-/** Writes a queue's or a group's row while no claim reads it, and has every instance take the change in. */
+/** Runs a function of change-settings.sql until it gets its locks, and has every instance take the change in. */
 export async function changeSettings(
   engine: Engine,
-  { queue, group }: { queue: string; group?: string },
-  write: (transaction: Queryable) => Promise<unknown>,
+  change: (waitMs: number) => Promise<unknown>,
 ): Promise<void> {
-  await engine.db.transaction(async (transaction) => {
-    await lockSettings(transaction, { queue });
-    await write(transaction);
-    await settingsChanged(transaction, { queue, group });
-  });
+  let tries = 0;
+  await retryOnContention(() => change(Math.min(FIRST_WAIT_MS * 2 ** tries++, LONGEST_WAIT_MS)));
   engine.changes.announce();
 }
 
 const refuse = (detail: string) => new Problem('invalid_request', detail);
 
+const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
 /** The columns to write for a patch: the given fields, and the defaults of those in `reset`. */
-export function columnsOf<Patch extends { reset?: string[] }>(
-  { reset = [], ...given }: Patch,
+export function columnsOf(
+  { reset = [], ...given }: { reset?: string[] },
   flags: readonly string[],
-): Omit<Patch, 'reset'> {
-  const columns: Record<string, unknown> = { ...given };
+): Record<string, unknown> {
+  const columns = Object.fromEntries(Object.entries(given).map(([field, value]) => [columnOf(field), value]));
   for (const field of reset) {
     if (field in given)
       throw refuse(`\`${field}\` is both given and named in \`reset\`. Do one or the other.`);
-    columns[field] = flags.includes(field) ? false : null;
+    columns[columnOf(field)] = flags.includes(field) ? false : null;
   }
-  return columns as Omit<Patch, 'reset'>;
+  return columns;
 }
 
 export function checkWaits(path: string, waits: { baseSeconds?: number; maxSeconds?: number } = {}): void {
@@ -62,15 +60,4 @@ export function checkBackoff(path: string, backoff: GroupBackoff = {}): void {
       `\`${path}.suspendAfterFailures\` (${suspendAfterFailures}) is less than \`${path}.afterFailures\` (${afterFailures}), so the group would never back off. Raise it.`,
     );
   }
-}
-
-export function checkOrder(
-  groupOrdered: boolean | undefined,
-  field: string,
-  concurrency?: number | null,
-): void {
-  if (!groupOrdered || (concurrency ?? 1) === 1) return;
-  throw refuse(
-    `\`groupOrdered\` runs one job of a group at a time, which contradicts a \`${field}\` of ${concurrency}. Reset one of them.`,
-  );
 }

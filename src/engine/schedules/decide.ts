@@ -1,10 +1,11 @@
 import { passTick } from '../../policy/ticks.ts';
-import { type ScheduleRow, timeOrNull } from './row.ts';
+import { timeOrNull } from './row.ts';
+import type { Terms } from './terms.ts';
 
 /** For a schedule whose timing cannot be read, so that it has no next tick to wait for. */
 const RETRY_MS = 60_000;
 
-export type DueRow = ScheduleRow & { readonly nextRunAt: string; readonly now: string };
+export type DueRow = Terms & { readonly nextRunAt: string };
 
 export interface Decision {
   readonly run: boolean;

@@ -1,12 +1,17 @@
-import { eq, type SQL, sql } from 'drizzle-orm';
 import { type NewSchedule, Problem, type QueuedJob, rawText, type Schedule } from '../../contract/index.ts';
-import { schedules } from '../../db/tables/index.ts';
-import { firstTick, type Timing } from '../../policy/ticks.ts';
-import { type Caller, reaches, withinReach } from '../access.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
+import { firstTick } from '../../policy/ticks.ts';
+import { type Caller, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { queuesOfJobs } from '../lookup/known.ts';
-import { foreignQueue } from '../refusals.ts';
+import { foreignQueue, retryOnContention } from '../refusals.ts';
 import { databaseTime, timeOrNull, toSchedule } from './row.ts';
+
+const writeSchedule = sqlFunction('put_schedule').as<{
+  nextRunAt: string | null;
+  lastJobId: string | null;
+  skippedRuns: number;
+}>();
 
 /** Fields that make sense for one job, and not for every run. */
 const ONCE_ONLY = {
@@ -26,42 +31,22 @@ export async function putSchedule(
   const { queue, payload, ...options } = schedule.job;
   await checkJob(engine, caller, schedule.job);
 
-  const [row] = await engine.db.transaction(async (transaction) => {
-    // The time is read under the lock, or a tick made meanwhile would be set as the next one again.
-    await transaction.orm('lock_schedule_name', (orm) =>
-      orm.select({ name: schedules.name }).from(schedules).where(eq(schedules.name, name)).for('update'),
-    );
-    const now = await databaseTime(transaction);
-    const timing = { cron, everySeconds, timezone };
-    const first = firstTick(timing, now);
-    const nextRunAt = paused ? null : timeOrNull(first);
-    const job = { queue, job: JSON.stringify(options), payload: rawText(payload) };
-    const columns = { ...timing, ...job, overlap, catchUp, paused, lastError: null, lastErrorAt: null };
-    return transaction.orm('put_schedule', (orm) =>
-      orm
-        .insert(schedules)
-        .values({ ...columns, name, nextRunAt })
-        .onConflictDoUpdate({
-          target: schedules.name,
-          set: { ...columns, nextRunAt: nextRunAt && dueTickOr(nextRunAt, timing, now) },
-          setWhere: withinReach(caller, schedules.queue),
-        })
-        .returning(),
-    );
+  const timing = { cron, everySeconds, timezone };
+  const job = { queue, job: JSON.stringify(options), payload: rawText(payload) };
+  const given = { name, ...timing, ...job, overlap, catchUp, paused };
+  const [kept] = await retryOnContention(async () => {
+    const first = firstTick(timing, await databaseTime(engine.db));
+    return writeSchedule(engine.db, {
+      ...given,
+      next: paused ? null : timeOrNull(first),
+      reach: caller.reach,
+    });
   });
-  if (row) return toSchedule(row);
+  if (kept) return toSchedule({ ...given, ...kept, lastError: null, lastErrorAt: null });
   throw new Problem(
     'forbidden',
     `The schedule "${name}" is for a queue beyond this key. Choose another name.`,
   );
-}
-
-/** A tick that is due stays due, so that a deployment which puts its schedules again cannot swallow one. */
-function dueTickOr(next: string, { cron, everySeconds, timezone }: Timing, now: number): SQL {
-  const { nextRunAt } = schedules;
-  const sameTiming = sql`(${schedules.cron}, ${schedules.everySeconds}, ${schedules.timezone})
-    is not distinct from (${cron}, ${everySeconds}, ${timezone})`;
-  return sql`case when ${nextRunAt} <= ${timeOrNull(now)} and ${sameTiming} then ${nextRunAt} else ${next} end`;
 }
 
 async function checkJob(engine: Engine, caller: Caller, job: QueuedJob): Promise<void> {

@@ -1,31 +1,17 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Problem, type QueuedJob, RawJson, type Schedule } from '../../contract/index.ts';
 import type { Queryable } from '../../db/database.ts';
-import { sqlFunction } from '../../db/functions/call.ts';
 import { schedules } from '../../db/tables/index.ts';
 import { ticksFrom } from '../../policy/ticks.ts';
 import { type Caller, withinReach } from '../access.ts';
 
 export type ScheduleRow = typeof schedules.$inferSelect;
 
-const unfinishedRuns = sqlFunction('unfinished_runs').as<{ name: string; id: string }>();
 const RUNS_SHOWN = 5;
 
 /** Picks the schedule of this name, unless its queue is beyond the caller's reach. */
 export function named(caller: Caller, name: string): SQL | undefined {
   return and(eq(schedules.name, name), withinReach(caller, schedules.queue));
-}
-
-/** Ticks, runs by hand and retries of older runs all take this lock, so that `skip` holds between them. */
-export async function lockSchedule(
-  transaction: Queryable,
-  caller: Caller,
-  name: string,
-): Promise<ScheduleRow> {
-  const rows = await transaction.orm('lock_schedule', (orm) =>
-    orm.select().from(schedules).where(named(caller, name)).for('update'),
-  );
-  return found(name, rows);
 }
 
 export async function databaseTime(db: Queryable): Promise<number> {
@@ -39,12 +25,12 @@ export function timeOrNull(milliseconds: number | null): string | null {
   return milliseconds === null ? null : new Date(milliseconds).toISOString();
 }
 
-export function found(name: string, [row]: ScheduleRow[]): ScheduleRow {
+export function found<Row>(name: string, [row]: Row[]): Row {
   if (row) return row;
   throw new Problem('not_found', `There is no schedule "${name}". GET /v1/schedules lists them.`);
 }
 
-export function jobOf({ queue, job, payload }: ScheduleRow): QueuedJob {
+function jobOf({ queue, job, payload }: ScheduleRow): QueuedJob {
   return { queue, ...JSON.parse(job), ...(payload === null ? {} : { payload: new RawJson(payload) }) };
 }
 
@@ -74,18 +60,4 @@ function nextRuns(row: ScheduleRow): string[] {
     // Say, a zone that this version of Node lacks. The tick reports it, and the list must still be shown.
     return [];
   }
-}
-
-/**
- * For each schedule that must skip now, an unfinished job of an earlier run. Lock the schedules first, in a
- * statement of its own: only a later statement sees the run that the lock's last holder made.
- */
-export async function runsInTheWay(
-  transaction: Queryable,
-  schedules: readonly ScheduleRow[],
-): Promise<Map<string, string>> {
-  const names = schedules.filter(({ overlap }) => overlap === 'skip').map(({ name }) => name);
-  if (names.length === 0) return new Map();
-  const rows = await unfinishedRuns(transaction, { names });
-  return new Map(rows.map(({ name, id }) => [name, id]));
 }

@@ -1,26 +1,29 @@
-import { eq } from 'drizzle-orm';
 import type { Schedule } from '../../contract/index.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import { schedules } from '../../db/tables/index.ts';
 import { tickAfter } from '../../policy/ticks.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
-import { databaseTime, found, lockSchedule, named, timeOrNull, toSchedule } from './row.ts';
+import { retryOnContention } from '../refusals.ts';
+import { getSchedule } from './get.ts';
+import { found, named, timeOrNull, toSchedule } from './row.ts';
+import { termsOf } from './terms.ts';
 
-export function pauseSchedule(
+const writePause = sqlFunction('pause_schedule');
+
+export async function pauseSchedule(
   engine: Engine,
   caller: Caller,
   name: string,
   paused: boolean,
 ): Promise<Schedule> {
-  return engine.db.transaction(async (transaction) => {
-    const row = await lockSchedule(transaction, caller, name);
-    if (row.paused === paused) return toSchedule(row);
-    const nextRunAt = paused ? null : timeOrNull(tickAfter(row, await databaseTime(transaction)));
-    await transaction.orm('pause_schedule', (orm) =>
-      orm.update(schedules).set({ paused, nextRunAt }).where(eq(schedules.name, name)),
-    );
-    return toSchedule({ ...row, paused, nextRunAt });
+  await retryOnContention(async () => {
+    const terms = await termsOf(engine.db, caller, name);
+    if (terms.paused === paused) return;
+    const next = paused ? null : timeOrNull(tickAfter(terms, Date.parse(terms.now)));
+    await writePause(engine.db, { name, version: terms.version, paused, next });
   });
+  return getSchedule(engine, caller, name);
 }
 
 /** The jobs that it has made carry on. */

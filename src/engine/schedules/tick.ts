@@ -1,30 +1,32 @@
-import { and, getTableColumns, inArray, lte, sql } from 'drizzle-orm';
-import { type EnqueuedJob, Problem, type QueuedJob } from '../../contract/index.ts';
-import { DatabaseError, type Queryable } from '../../db/database.ts';
+import { lte, sql } from 'drizzle-orm';
+import { DatabaseError } from '../../db/database.ts';
 import { isContention } from '../../db/errors.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { schedules } from '../../db/tables/index.ts';
 import type { Engine } from '../engine.ts';
-import { addScheduledJobs } from '../enqueue/enqueue.ts';
 import { type DueRow, decider } from './decide.ts';
-import { jobOf, runsInTheWay } from './row.ts';
+import { asRunProblem, readTerms, specsOfRun } from './terms.ts';
 
 const PER_PASS = 1000;
-const PER_TRANSACTION = 50;
+const PER_STATEMENT = 50;
 
-const recordTicks = sqlFunction('record_ticks');
-
-/** An application's open transaction may hold a run's `uniqueKey` for as long as it likes. */
-const BE_IMPATIENT = { label: 'tick_patience', text: "set local lock_timeout = '50ms'" };
-
-interface Tick {
+const commitTicks = sqlFunction('tick_schedules').as<{
   name: string;
-  next: string | null;
-  jobId?: string;
-  /** Set when the job is new, and no duplicate. */
-  enqueuedIn?: string;
-  skipped?: boolean;
-  error?: string;
+  queue: string;
+  /** Null when the tick made no run. */
+  duplicate: boolean | null;
+  error: string | null;
+}>();
+
+/** What to do about one due tick, as `leasehold.tick_schedules` reads it. */
+interface Tick {
+  readonly name: string;
+  readonly version: string;
+  readonly due: string;
+  readonly next: string | null;
+  readonly run: boolean;
+  readonly specs: string | undefined;
+  readonly error: string | undefined;
 }
 
 /** Handles the ticks that are due. Returns true when there may be more. */
@@ -39,8 +41,8 @@ export async function tickSchedules(engine: Engine): Promise<boolean> {
   );
   const names = due.map(({ name }) => name);
   let handled = 0;
-  for (let start = 0; start < names.length; start += PER_TRANSACTION) {
-    handled += await tickApartIfNeeded(engine, names.slice(start, start + PER_TRANSACTION));
+  for (let start = 0; start < names.length; start += PER_STATEMENT) {
+    handled += await tickApartIfNeeded(engine, names.slice(start, start + PER_STATEMENT));
   }
   return names.length === PER_PASS && handled > 0;
 }
@@ -53,7 +55,7 @@ async function tickApartIfNeeded(engine: Engine, names: string[]): Promise<numbe
     if (error instanceof DatabaseError && error.unavailable) throw error;
     if (names.length === 1) {
       // It only lost to another transaction, so the tick stays due.
-      if (isContention(error) || (error instanceof Problem && error.code === 'unavailable')) return 0;
+      if (isContention(error)) return 0;
       return tickTogether(engine, names, (error as Error).message);
     }
     const half = names.length >> 1;
@@ -62,58 +64,28 @@ async function tickApartIfNeeded(engine: Engine, names: string[]): Promise<numbe
   }
 }
 
-/** With `failure`, it records that instead of trying to make the job again. */
-async function tickTogether(engine: Engine, names: string[], failure?: string): Promise<number> {
-  const ticks = await engine.db.transaction(async (transaction) => {
-    await transaction.query(BE_IMPATIENT);
-    const rows = await lockDue(transaction, names);
-    const ticks = await makeRuns(transaction, rows, failure);
-    if (ticks.length > 0) await recordTicks(transaction, { ticks: JSON.stringify(ticks) });
-    return ticks;
-  });
+/**
+ * Handles the due ticks of these schedules in one commit, and gives their number. It passes over a schedule that
+ * is locked or has changed since it was read. It throws the DatabaseError if a run meets another transaction's
+ * lock, and a Problem if one is refused. With `failure`, it records that instead of trying to make the jobs.
+ */
+export async function tickTogether(engine: Engine, names: string[], failure?: string): Promise<number> {
+  const decide = decider();
+  const ticks = (await readTerms(engine.db, { names }))
+    .filter((terms): terms is DueRow => terms.due)
+    .map((terms): Tick => {
+      const { name, version, nextRunAt: due } = terms;
+      const { run, next, error } = decide(terms);
+      const specs = run && failure === undefined ? specsOfRun(terms) : undefined;
+      return { name, version, due, next, run, specs, error: run ? failure : error };
+    });
+  if (ticks.length === 0) return 0;
 
-  for (const { name, enqueuedIn, error } of ticks) {
-    if (enqueuedIn) engine.events.emit('enqueued', enqueuedIn);
+  const handled = await commitTicks(engine.db, { ticks: JSON.stringify(ticks) }).catch(asRunProblem);
+  for (const { name, queue, duplicate, error } of handled) {
+    if (duplicate === false) engine.events.emit('enqueued', queue);
     if (error) engine.log.warn({ schedule: name, reason: error }, 'A schedule could not make its job');
   }
-  if (ticks.some(({ jobId }) => jobId)) engine.changes.announce();
-  return ticks.length;
-}
-
-/** The job and the next tick commit together, so whoever gets the lock next finds the row not due. */
-async function lockDue(transaction: Queryable, names: string[]): Promise<DueRow[]> {
-  const now = sql<string>`(select now from clock)`;
-  const rows = await transaction.orm('lock_due_schedules', (orm) =>
-    orm
-      .with(orm.$with('clock', {}).as(sql`select leasehold.now()`))
-      .select({ ...getTableColumns(schedules), now })
-      .from(schedules)
-      .where(and(inArray(schedules.name, names), lte(schedules.nextRunAt, now)))
-      .orderBy(schedules.nextRunAt, schedules.name)
-      .for('update', { skipLocked: true }),
-  );
-  return rows as DueRow[];
-}
-
-async function makeRuns(transaction: Queryable, rows: DueRow[], failure?: string): Promise<Tick[]> {
-  const inTheWay = await runsInTheWay(transaction, rows);
-  const decide = decider();
-  const runs: { job: QueuedJob; schedule: string; tick: Tick }[] = [];
-  const ticks = rows.map((row): Tick => {
-    const { run, ...decision } = decide(row);
-    const tick = { name: row.name, ...decision };
-    if (!run) return tick;
-    if (inTheWay.has(row.name)) return { ...tick, skipped: true };
-    if (failure !== undefined) return { ...tick, error: failure };
-    runs.push({ job: jobOf(row), schedule: row.name, tick });
-    return tick;
-  });
-
-  const added = await addScheduledJobs(transaction, runs);
-  for (const [index, { job, tick }] of runs.entries()) {
-    const { id, duplicate } = added[index] as EnqueuedJob;
-    tick.jobId = id;
-    if (!duplicate) tick.enqueuedIn = job.queue;
-  }
-  return ticks;
+  if (handled.some(({ duplicate }) => duplicate !== null)) engine.changes.announce();
+  return handled.length;
 }

@@ -1,15 +1,3 @@
--- A required dependency of the job that failed or was cancelled, if there is one.
-create function leasehold.broken_dependency(p_id bigint) returns bigint
-language plpgsql stable as $$
-begin
-  return (
-    select d.dependency_id from leasehold.dependencies d
-    where d.job_id = p_id and d.required
-      and (select o.state from leasehold.outcomes o where o.job_id = d.dependency_id) <> 'completed'
-    limit 1
-  );
-end $$;
-
 -- Looks at every dependency of these jobs afresh, and cancels or releases those whose wait is over. Only
 -- the settler revives jobs, so under its lock a dependency that is seen finished stays finished.
 create function leasehold.review_dependants(p_ids bigint[], p_at timestamptz)

@@ -9,6 +9,9 @@ const TABLES = statement(`select oid::regclass::text as name from pg_class
     and relname not in ('migrations', 'migration_steps', 'builds', 'service', 'news', 'count_horizon')
   order by 1`);
 
+/** With the source's stamp, the target knows that it is a copy, and skips the ids that the source may yet issue. */
+const SEQUENCES = ['leasehold.numbers', 'leasehold.numbers_stamp', 'leasehold.row_numbers'];
+
 /** Read in runs of this many rows: each may hold a large payload. */
 const BATCH = 25;
 
@@ -28,10 +31,7 @@ export function copyDatabase(source: Database, target: Database): Promise<number
         const rows = await copyTable(from, to, table);
         if (table === 'leasehold.jobs') jobs = rows;
       }
-      const [numbers] = await from.query<{ last: string }>(
-        statement('select last_value as last from leasehold.numbers'),
-      );
-      await to.query(statement(`select setval('leasehold.numbers', $1)`), [numbers?.last]);
+      for (const sequence of SEQUENCES) await copySequence(from, to, sequence);
       await to.query(statement('delete from leasehold.count_horizon'));
       return jobs;
     }),
@@ -41,6 +41,11 @@ export function copyDatabase(source: Database, target: Database): Promise<number
 async function assertEmpty(target: Queryable, table: string): Promise<void> {
   if ((await target.query(statement(`select from ${table} limit 1`))).length === 0) return;
   throw new SetupError(`The target is already in use (${table} has rows). Copy into a new database.`);
+}
+
+async function copySequence(from: Queryable, to: Queryable, sequence: string): Promise<void> {
+  const [value] = await from.query<{ last: string }>(statement(`select last_value as last from ${sequence}`));
+  await to.query(statement(`select setval('${sequence}', $1)`), [value?.last]);
 }
 
 async function copyTable(from: Queryable, to: Queryable, table: string): Promise<number> {

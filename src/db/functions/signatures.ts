@@ -264,6 +264,7 @@ export const SIGNATURES = {
     gives: 'json',
   },
   needed_jobs: { takes: { ids: 'int8[]' }, gives: { id: 'int8', by_parent: 'bool' }, many: true },
+  new_ids: { takes: { p_count: 'int4' }, gives: 'int8[]' },
   news_horizon: { takes: {}, gives: 'xid8' },
   oldest_snapshot: { takes: {}, gives: { seconds: 'float8', transactions: 'int4', holder: 'text' } },
   patch_group: {

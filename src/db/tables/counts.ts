@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
-import { doublePrecision, index, integer, text } from 'drizzle-orm/pg-core';
-import { leasehold, name, xid8 } from './schema.ts';
+import { doublePrecision, integer, primaryKey, text } from 'drizzle-orm/pg-core';
+import { leasehold, name, rowNumber, xid8 } from './schema.ts';
 
 /**
  * Every statement that moves jobs appends how many, and maintenance rolls the rows up: a counter per
@@ -20,6 +20,7 @@ export const countChanges = leasehold.table(
     toState: text('to_state'),
     /** For a move from `running`: complete, fail, release or expire. */
     ending: text('ending'),
+    rowNumber: rowNumber(),
   },
-  (t) => [index('count_changes_by_xid').on(t.xid)],
+  (t) => [primaryKey({ columns: [t.xid, t.rowNumber] })],
 );

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
-import { boolean, check, index, integer, json, text } from 'drizzle-orm/pg-core';
-import { leasehold, name, time, xid8 } from './schema.ts';
+import { boolean, check, integer, json, primaryKey, text } from 'drizzle-orm/pg-core';
+import { leasehold, name, rowNumber, time, xid8 } from './schema.ts';
 
 /**
  * Writes that may let a claim succeed, for instances to keep their lanes current. It is read by
@@ -13,8 +13,9 @@ export const news = leasehold.table(
     queue: name('queue').notNull(),
     kind: text('kind').$type<'arrivals' | 'unblocked' | 'settings'>().notNull(),
     items: json('items'),
+    rowNumber: rowNumber(),
   },
-  (t) => [index('news_by_xid').on(t.xid)],
+  (t) => [primaryKey({ columns: [t.xid, t.rowNumber] })],
 );
 
 /** One row of facts about the service as a whole. */

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { bigint, boolean, check, doublePrecision, integer, primaryKey } from 'drizzle-orm/pg-core';
+import { bigint, boolean, check, doublePrecision, index, integer, primaryKey } from 'drizzle-orm/pg-core';
 import { leasehold, name, time, xid8 } from './schema.ts';
 
 const tally = (column: string) => bigint(column, { mode: 'number' }).notNull();
@@ -50,5 +50,8 @@ export const activity = leasehold.table(
     stepSeconds: integer('step_seconds').notNull(),
     queue: name('queue').notNull(),
   },
-  (t) => [primaryKey({ columns: [t.queue, t.stepSeconds, t.at] })],
+  (t) => [
+    primaryKey({ columns: [t.queue, t.stepSeconds, t.at] }),
+    index('activity_by_time').on(t.stepSeconds, t.at),
+  ],
 );

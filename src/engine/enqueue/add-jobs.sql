@@ -11,9 +11,7 @@ declare
   v_text text := p_specs::text;
   v_payloads text[] := string_to_array(p_payloads, chr(1), '');
   v_at timestamptz := leasehold.now();
-  v_ids bigint[] := array(
-    select nextval('leasehold.numbers') from generate_series(1, greatest(1, cardinality(v_payloads)))
-  );
+  v_ids bigint[] := leasehold.new_ids(greatest(1, cardinality(v_payloads)));
   v_keyed boolean := strpos(v_text, '"idempotencyKey"') > 0;
   v_unique boolean := strpos(v_text, '"uniqueKey"') > 0;
   -- By item: the job that it duplicates, and the started job whose key it takes over.

@@ -10,9 +10,12 @@ import {
   Problem,
 } from '../../contract/index.ts';
 import type { Queryable } from '../../db/database.ts';
+import { sqlFunction } from '../../db/functions/call.ts';
 import { apiKeys } from '../../db/tables/keys.ts';
 import { isJobId } from '../ids.ts';
 import { idOfCursor } from '../paging.ts';
+
+const newIds = sqlFunction('new_ids').as<string[]>();
 
 /** The prefix lets people and secret scanners tell what it is. */
 export const newSecret = (): string => `lh_${randomBytes(32).toString('base64url')}`;
@@ -27,7 +30,7 @@ const SHOWN = { id, name, scopes, queues, createdAt };
 export async function createKey(db: Queryable, request: NewApiKey): Promise<CreatedApiKey> {
   const secret = newSecret();
   const row = {
-    id: sql`nextval('leasehold.numbers')`,
+    id: (await newIds(db, { count: 1 }))[0] as string,
     createdAt: sql`leasehold.now()`,
     name: request.name,
     hash: hashSecret(secret),

@@ -1,4 +1,5 @@
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
+import type { Owner } from './fair-queue.ts';
 
 /** A hand-written statement. The label names it in metrics and errors, and is unique to its text. */
 export interface Statement {
@@ -34,10 +35,35 @@ export interface PoolFigures {
   readonly waiting: number;
 }
 
+/** What a statement is for, which decides how much of the pool it and its like may hold. See shares.ts. */
+export type Purpose =
+  | 'leases'
+  | 'maintenance'
+  | 'claims'
+  | 'enqueues'
+  /** An enqueue, or a lease call, that is too large for a shared batch. */
+  | 'heavy'
+  | 'heavy leases'
+  /** Another try of a statement that met a lock. */
+  | 'contended'
+  /** Reads, and operators' calls. */
+  | 'other'
+  /** An instance's own needs, such as reading the API keys. Each sends one statement at a time. */
+  | 'instance';
+
+export interface Share {
+  readonly purpose: Purpose;
+  readonly owner: Owner;
+}
+
 export interface Database extends Queryable {
   readonly kind: 'postgres' | 'embedded';
+  /** What its statements count against, unless they are given another. `withShare` changes it. */
+  readonly share: Share;
+  query<Row>(statement: Statement, values?: readonly unknown[], share?: Share): Promise<Row[]>;
+  orm<Result>(label: string, run: (orm: Orm) => PromiseLike<Result>, share?: Share): Promise<Result>;
   /** READ COMMITTED. The embedded database has one connection, so `work` must use only `transaction`. */
-  transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result>;
+  transaction<Result>(work: (transaction: Queryable) => Promise<Result>, share?: Share): Promise<Result>;
   /** For upkeep that may take long: outside the pool and any transaction, with no timeout. `close` cuts it off. */
   runAlone(statement: Statement): Promise<void>;
   /** Reports every statement. Its time includes the wait for a connection. */
@@ -45,6 +71,8 @@ export interface Database extends Queryable {
   pool(): PoolFigures;
   close(): Promise<void>;
 }
+
+const QUERY_CANCELED = '57014';
 
 /** What went wrong, without the statement's text or values, so that it is safe to log. */
 export class DatabaseError extends Error {
@@ -54,11 +82,14 @@ export class DatabaseError extends Error {
   readonly sqlState: string | undefined;
   /** The database cannot be reached or cannot take writes now. A write may or may not have committed. */
   readonly unavailable: boolean;
+  /** The server cut this statement off and undid it. Others may be doing well, so it is no outage. */
+  readonly timedOut: boolean;
 
   constructor(message: string, facts: { label: string; sqlState?: string; unavailable: boolean }) {
     super(message);
     this.label = facts.label;
     this.sqlState = facts.sqlState;
-    this.unavailable = facts.unavailable;
+    this.timedOut = facts.sqlState === QUERY_CANCELED;
+    this.unavailable = facts.unavailable && !this.timedOut;
   }
 }

@@ -8,6 +8,8 @@ export type Send = (statement: Statement, values: readonly unknown[], shape: Row
 /** The little that differs between PostgreSQL and the embedded database. */
 export interface Driver {
   readonly kind: Database['kind'];
+  /** How long a statement may wait for a connection. Without it, there is no limit. */
+  readonly waitMs?: number;
   /** Runs one statement as its own transaction. */
   readonly send: Send;
   /** The same, but without taking a connection from the callers or holding up `close`. */

@@ -4,17 +4,21 @@ import {
   DatabaseError,
   type Orm,
   type Queryable,
+  type Share,
   type Statement,
   type StatementListener,
 } from './database.ts';
 import type { Driver, Send } from './driver.ts';
 import { toDatabaseError } from './errors.ts';
+import { Shares } from './shares.ts';
 
 const NO_VALUES: readonly unknown[] = [];
+const OF_THE_INSTANCE: Share = { purpose: 'instance', owner: [] };
 
-/** Adds what both drivers share: timing, and Drizzle on the same path as hand-written statements. */
+/** Adds what both drivers share: turns at the pool, timing, and Drizzle on the same path as hand-written statements. */
 export function databaseOver(driver: Driver): Database {
   const listeners: StatementListener[] = [];
+  const shares = new Shares(driver.pool().size, driver.waitMs);
 
   function timed(send: Send): Send {
     return async (statement, values, shape) => {
@@ -32,13 +36,23 @@ export function databaseOver(driver: Driver): Database {
     };
   }
 
+  const within = (share = OF_THE_INSTANCE): Queryable =>
+    queryable(
+      timed((statement, values, shape) =>
+        shares.use(share, statement.label, () => driver.send(statement, values, shape)),
+      ),
+    );
+
   return {
-    ...queryable(timed(driver.send)),
     kind: driver.kind,
-    transaction: (work) => driver.transaction((send) => work(queryable(timed(send)))),
+    share: OF_THE_INSTANCE,
+    query: (statement, values, share) => within(share).query(statement, values),
+    orm: (label, run, share) => within(share).orm(label, run),
+    transaction: (work, share = OF_THE_INSTANCE) =>
+      shares.use(share, 'begin', () => driver.transaction((send) => work(queryable(timed(send))))),
     runAlone: async (statement) => void (await timed(driver.sendAlone)(statement, NO_VALUES, 'array')),
     onStatement: (listener) => void listeners.push(listener),
-    pool: () => driver.pool(),
+    pool: () => ({ ...driver.pool(), waiting: driver.pool().waiting + shares.waiting }),
     close: () => driver.close(),
   };
 }

@@ -80,7 +80,7 @@ describePostgres('the PostgreSQL driver', async () => {
   test('the server ends a statement that takes too long, but not one that runs alone', async () => {
     const { db, sql } = await open(shared.url, 1);
     const alone = db.runAlone({ label: 'alone', text: 'select pg_sleep(2.2)' });
-    await expect(sql('select pg_sleep(60)')).rejects.toMatchObject({ ...UNAVAILABLE, sqlState: '57014' });
+    await expect(sql('select pg_sleep(60)')).rejects.toMatchObject({ timedOut: true, unavailable: false });
     await alone;
   });
 

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Database, DatabaseError, type Queryable, type Statement } from '../database.ts';
-import { isContention, SetupError } from '../errors.ts';
+import { isContention, isOutageOrTimeout, SetupError } from '../errors.ts';
 import { beginSchemaChange, keepOpenDuring } from '../schema-change.ts';
 import { codeOf, type Migration, type Step } from './files.ts';
 import { assertUsable, compare, createHistory, readHistory, record } from './history.ts';
@@ -109,7 +109,7 @@ async function tryStep(
       else if (!(await changeIndex(db, transaction, index))) return await giveWay(transaction, index.table);
     } catch (error) {
       if (isContention(error)) return giveWay(transaction, table ?? index?.table);
-      if (!(error instanceof DatabaseError) || error.unavailable) throw error;
+      if (!(error instanceof DatabaseError) || isOutageOrTimeout(error)) throw error;
       const { tag } = step.migration;
       throw new SetupError(`Migration ${tag} failed at "${code.split('\n')[0]}": ${error.message}.`);
     }

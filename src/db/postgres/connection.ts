@@ -3,15 +3,20 @@ import type { Send } from '../driver.ts';
 import { toDatabaseError, unavailable } from '../errors.ts';
 import { parserFor } from '../values.ts';
 
-export const CONNECT_SECONDS = 5;
+const CONNECT_SECONDS = 5;
 /** The server's own timeout gets this long to arrive, since it leaves the connection usable. */
 const GRACE_SECONDS = 1;
+
+/** How long anything waits for a connection, whether a new one or one that is in use. */
+export function connectMs(timeoutSeconds: number): number {
+  return Math.min(CONNECT_SECONDS, timeoutSeconds) * 1000;
+}
 
 export function clientConfig(url: string, timeoutSeconds: number): pg.ClientConfig {
   return {
     connectionString: url,
     fallback_application_name: 'leasehold',
-    connectionTimeoutMillis: Math.min(CONNECT_SECONDS, timeoutSeconds) * 1000,
+    connectionTimeoutMillis: connectMs(timeoutSeconds),
     keepAlive: true,
     keepAliveInitialDelayMillis: 30_000,
     types: { getTypeParser: parserFor as typeof pg.types.getTypeParser },
@@ -55,7 +60,7 @@ export class Connection {
         clearTimeout(deadline);
         if (!thrown) return resolve((Array.isArray(result) ? result.at(-1) : result)?.rows ?? []);
         const error = toDatabaseError(thrown, label);
-        if (error.unavailable && error.sqlState !== QUERY_CANCELED) this.destroy();
+        if (error.unavailable) this.destroy();
         reject(error);
       });
     });
@@ -71,5 +76,3 @@ export class Connection {
     this.#client.connection.stream.destroy();
   }
 }
-
-const QUERY_CANCELED = '57014';

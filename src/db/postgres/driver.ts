@@ -2,7 +2,7 @@ import pg from 'pg';
 import type { PoolFigures } from '../database.ts';
 import { type Driver, type Send, transact } from '../driver.ts';
 import { toDatabaseError, unavailable } from '../errors.ts';
-import { Connection, clientConfig } from './connection.ts';
+import { Connection, clientConfig, connectMs } from './connection.ts';
 import { beginText, prepareSession } from './session.ts';
 
 export interface PostgresOptions {
@@ -24,6 +24,7 @@ const NO_TIMEOUT = 0;
 
 export class PostgresDriver implements Driver {
   readonly kind = 'postgres';
+  readonly waitMs: number;
   readonly #options: PostgresOptions;
   readonly #begin: string;
   readonly #pool: pg.Pool;
@@ -33,6 +34,7 @@ export class PostgresDriver implements Driver {
   #generation = 0;
 
   constructor(options: PostgresOptions) {
+    this.waitMs = connectMs(options.timeoutSeconds);
     this.#options = options;
     this.#begin = beginText(options.timeoutSeconds);
     this.#pool = new pg.Pool({

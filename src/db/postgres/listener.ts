@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import pg from 'pg';
 import type { Logger } from 'pino';
 import { toDatabaseError } from '../errors.ts';
-import { CONNECT_SECONDS, Connection, clientConfig } from './connection.ts';
+import { Connection, clientConfig, connectMs } from './connection.ts';
 
 export const CHANNEL = 'leasehold';
 
@@ -75,7 +75,7 @@ export class Listener {
       const [[pid]] = (await connection.send(BACKEND, [], 'array')) as [[number]];
       if (connection.isPooled(pid) && !dedicated) return;
       await connection.send(LISTEN, [], 'array');
-      const patienceMs = Math.min(CONNECT_SECONDS, timeoutSeconds) * 1000;
+      const patienceMs = connectMs(timeoutSeconds);
       do {
         this.#heard = false;
         probe().catch(() => {});

@@ -23,6 +23,8 @@ export const LIMITS = {
   queuesPerClaim: 100,
   queuesPerKey: 100,
   dependenciesPerJob: 10_000,
+  /** Of all the jobs in one bulk call, or one `children`. */
+  dependenciesPerCall: 500_000,
   pageSize: 1000,
   errorsShown: 100,
   priority: 1000,

@@ -1,6 +1,5 @@
 import { DatabaseError } from '../db/database.ts';
-import { isContention } from '../db/errors.ts';
-import { asProblem, retryOnContention } from './refusals.ts';
+import { FairQueue, type Owner } from '../db/fair-queue.ts';
 
 /** With this much waiting, a second statement gains more than a larger batch would. */
 const SIZE_WORTH_A_STATEMENT = 200;
@@ -15,33 +14,34 @@ interface Entry<Request, Answer> {
 
 /**
  * Merges concurrent requests into one statement and one commit. It sends at once when idle, and gathers
- * while a statement is in flight, so batches grow with the load and no timer is involved.
+ * while a statement is in flight, so batches grow with the load and no timer is involved. When more is waiting
+ * than a batch holds, the owners take turns. If a batch fails, so does each of its requests.
  */
 export class Coalescer<Request, Answer> {
   readonly #run: (requests: Request[]) => Promise<Answer[]>;
-  readonly #maxSize: number;
-  #waiting: Entry<Request, Answer>[] = [];
+  readonly #fullSize: number;
+  readonly #waiting = new FairQueue<Entry<Request, Answer>>();
   #waitingSize = 0;
   #inFlight = 0;
   #due = false;
 
   /** `run` answers in the order of the requests, and stores all of them or none. */
-  constructor(run: (requests: Request[]) => Promise<Answer[]>, maxSize = Number.POSITIVE_INFINITY) {
+  constructor(run: (requests: Request[]) => Promise<Answer[]>, fullSize = Number.POSITIVE_INFINITY) {
     this.#run = run;
-    this.#maxSize = maxSize;
+    this.#fullSize = fullSize;
   }
 
-  /** `size` is in jobs, or their like in bytes. */
-  submit(request: Request, size = 0): Promise<Answer> {
+  /** `size` is in jobs, or their like in other work. */
+  submit(request: Request, size = 0, owner: Owner = []): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ request, size, resolve, reject });
+      this.#waiting.push({ request, size, resolve, reject }, owner);
       this.#waitingSize += size;
       this.#sendSoon();
     });
   }
 
   #maySend(): boolean {
-    if (this.#waiting.length === 0 || this.#inFlight >= MOST_IN_FLIGHT) return false;
+    if (this.#waiting.size === 0 || this.#inFlight >= MOST_IN_FLIGHT) return false;
     return this.#inFlight === 0 || this.#waitingSize >= SIZE_WORTH_A_STATEMENT;
   }
 
@@ -51,20 +51,20 @@ export class Coalescer<Request, Answer> {
     this.#due = true;
     setImmediate(() => {
       this.#due = false;
-      while (this.#maySend()) void this.#send(this.#takeBatch());
+      while (this.#maySend()) void this.#send(this.#take(this.#fullSize));
     });
   }
 
-  #takeBatch(): Entry<Request, Answer>[] {
+  #take(fullSize: number): Entry<Request, Answer>[] {
+    const batch: Entry<Request, Answer>[] = [];
     let size = 0;
-    let count = 0;
-    for (const entry of this.#waiting) {
-      if (count > 0 && size + entry.size > this.#maxSize) break;
+    while (size < fullSize && this.#waiting.size > 0) {
+      const entry = this.#waiting.shift() as Entry<Request, Answer>;
+      batch.push(entry);
       size += entry.size;
-      count++;
     }
     this.#waitingSize -= size;
-    return this.#waiting.splice(0, count);
+    return batch;
   }
 
   async #send(batch: Entry<Request, Answer>[]): Promise<void> {
@@ -73,29 +73,12 @@ export class Coalescer<Request, Answer> {
       const answers = await this.#run(batch.map((entry) => entry.request));
       for (const [index, entry] of batch.entries()) entry.resolve(answers[index] as Answer);
     } catch (error) {
-      this.#recover(batch, error);
+      // In an outage, those behind the batch need not wait to fail.
+      const away = error instanceof DatabaseError && error.unavailable;
+      for (const entry of [...batch, ...(away ? this.#take(Number.POSITIVE_INFINITY) : [])])
+        entry.reject(error);
     }
     this.#inFlight--;
     this.#sendSoon();
   }
-
-  /** One request's fault or lock must not fail its neighbours, nor hold up those behind it. */
-  #recover(batch: Entry<Request, Answer>[], error: unknown): void {
-    if (error instanceof DatabaseError && error.unavailable) {
-      // The batch may have committed, so it cannot be run again. Those behind it need not wait to fail.
-      this.#waitingSize = 0;
-      for (const entry of [...batch, ...this.#waiting.splice(0)]) entry.reject(error);
-    } else if (batch.length === 1 && !isContention(error)) {
-      batch[0]?.reject(asProblem(error));
-    } else {
-      for (const { request, resolve, reject } of batch) {
-        retryOnContention(() => this.#run([request])).then(([answer]) => resolve(answer as Answer), reject);
-      }
-    }
-  }
-}
-
-/** Counts bytes as jobs, so that one limit bounds a batch of many jobs and a batch of large ones. */
-export function sizeOf(jobs: number, bytes: number): number {
-  return jobs + Math.floor(bytes / 2048);
 }

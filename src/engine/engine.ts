@@ -2,6 +2,8 @@ import { EventEmitter } from 'node:events';
 import type { Logger } from 'pino';
 import type { Database } from '../db/database.ts';
 import type { Notifications } from '../db/notifications.ts';
+import { withShare } from '../db/shares.ts';
+import type { Caller } from './access.ts';
 import { Changes } from './changes.ts';
 import type { Core } from './core.ts';
 import { Dispatcher } from './dispatch/dispatcher.ts';
@@ -42,18 +44,25 @@ export interface EngineOptions {
 
 export function createEngine({ db, log, notifications, maxWaitingClaims }: EngineOptions): Engine {
   const changes = new Changes(notifications);
-  const core: Core = { db, log, changes, events: new EventEmitter(), settler: new Settler(db, changes) };
+  const settler = new Settler(withShare(db, 'maintenance'), changes, log);
+  const core: Core = { db, log, changes, events: new EventEmitter(), settler };
+  const forClaims: Core = { ...core, db: withShare(db, 'claims') };
   return {
     ...core,
     enqueue: createEnqueue(core),
-    repeatClaim: createRepeatClaim(core),
+    repeatClaim: createRepeatClaim(forClaims),
     heartbeat: createHeartbeat(core),
     complete: createComplete(core),
     fail: createFail(core),
     release: createRelease(core),
-    dispatcher: new Dispatcher(core, maxWaitingClaims),
+    dispatcher: new Dispatcher(forClaims, maxWaitingClaims),
     finishes: new Finishes(db, changes),
     readyFloors: new Map(),
     workers: new WorkerRegister(db),
   };
+}
+
+/** The engine for one API key's requests, whose own statements take turns at the pool with those of other keys. */
+export function engineFor(engine: Engine, { keyId }: Caller): Engine {
+  return { ...engine, db: withShare(engine.db, 'other', [keyId]) };
 }

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { DatabaseError } from '../db/database.ts';
+import { isContention, isOutageOrTimeout } from '../db/errors.ts';
 import type { Engine } from '../engine/engine.ts';
 
 /** One kind of upkeep. Every instance runs every task, so a pass must be safe beside another's. */
@@ -98,6 +99,11 @@ class Loop {
     const failures = this.#failures;
     if (error instanceof DatabaseError && error.unavailable) {
       this.#log.warn({ failures, reason: error.message }, 'Maintenance cannot reach the database');
+    } else if (isContention(error) || isOutageOrTimeout(error)) {
+      this.#log.warn(
+        { failures, reason: (error as Error).message },
+        'Maintenance is held up in the database',
+      );
     } else {
       this.#log.error({ failures, err: error }, 'Maintenance failed');
     }

@@ -1,24 +1,29 @@
 import { thisBuild } from '../db/functions/build.ts';
 import { checkIn, dropGoneBuilds } from '../db/functions/install.ts';
+import { withShare } from '../db/shares.ts';
 import { rollUpCounts } from '../engine/counts/counts.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Collector, collectRecords } from '../engine/retention/collector.ts';
-import { tickSchedules } from '../engine/schedules/tick.ts';
+import { sweepTicks } from '../engine/schedules/tick.ts';
+import { promote } from './promote.ts';
 import { rebuildIndexes } from './rebuild-indexes.ts';
+import { reclaim } from './reclaim.ts';
 import type { Task } from './runner.ts';
-import { promote, reclaim, trimStarts } from './sweeps.ts';
 import { trimNews } from './trim-news.ts';
+import { trimStarts } from './trim-starts.ts';
 import { vacuum } from './vacuum.ts';
 
-export function tasksFor(engine: Engine, { retention }: { retention: boolean }): Task[] {
+export function tasksFor(whole: Engine, { retention }: { retention: boolean }): Task[] {
+  const engine = { ...whole, db: withShare(whole.db, 'maintenance') };
   const { db, settler, workers } = engine;
+  const ticks = sweepTicks(engine);
   const tasks: Task[] = [
     { name: 'check-in', everyMs: 10_000, run: () => keepFunctions(engine) },
     reclaim(engine),
-    { name: 'tick', everyMs: 250, run: () => tickSchedules(engine) },
+    { name: 'tick', everyMs: 250, run: () => ticks.pass() },
     promote(engine),
     // It finishes what the pass after a write left over, and what an instance that died never began.
-    { name: 'settle', everyMs: 400, run: () => settler.pass() },
+    { name: 'settle', everyMs: 250, run: () => settler.pass() },
     { name: 'roll-up', everyMs: 1000, run: () => rollUpCounts(db) },
     trimNews(engine),
     trimStarts(engine),

@@ -1,7 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import { isContention } from '../../src/db/errors.ts';
-import { tickSchedules } from '../../src/engine/schedules/tick.ts';
-import { startSchedules } from '../schedules/setting.ts';
+import { startSchedules, tickSchedules } from '../schedules/setting.ts';
 import { connectApplication } from '../sql-enqueue/application.ts';
 import { describePostgres, own, startStack, until } from '../support/index.ts';
 

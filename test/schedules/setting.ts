@@ -1,3 +1,4 @@
+import { sweepTicks } from '../../src/engine/schedules/tick.ts';
 import { startStack } from '../support/index.ts';
 
 /** Instances whose ticks happen only when the clock is moved, ten seconds past noon. */
@@ -20,4 +21,9 @@ export async function startSchedules(settings = {}) {
       return rows.map((row) => row.created_at.slice(11, 16));
     },
   };
+}
+
+/** Makes the ticks that are due, as an instance that has just started would. */
+export async function tickSchedules(engine) {
+  for (const sweep = sweepTicks(engine); await sweep.pass(); );
 }

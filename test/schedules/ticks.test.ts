@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
-import { tickSchedules } from '../../src/engine/schedules/tick.ts';
 import { startInstance } from '../support/index.ts';
-import { startSchedules } from './setting.ts';
+import { startSchedules, tickSchedules } from './setting.ts';
 
 it('hands a tick to a waiting worker, without being steered', async () => {
   const { api, put, get } = await startSchedules({ steered: false });

@@ -15,11 +15,6 @@ export const SIGNATURES = {
     },
     many: true,
   },
-  add_scheduled_jobs: {
-    takes: { p_specs: 'text[]', p_payloads: 'text[]', p_schedules: 'text[]' },
-    gives: { id: 'int8', duplicate: 'bool' },
-    many: true,
-  },
   bloated_indexes: {
     takes: { least_bytes: 'int8' },
     gives: { name: 'text', bytes: 'float8', needed_bytes: 'float8' },
@@ -47,6 +42,28 @@ export const SIGNATURES = {
     takes: { p_ids: 'int8[]', p_tokens: 'uuid[]', 'p_reaches?': 'text[]', 'p_results?': 'text[]' },
     gives: { ids: 'int8[]', queues: 'text[]', seconds: 'float8[]', related: 'bool', repeats: 'json' },
   },
+  due_jobs: {
+    takes: {
+      p_limit: 'int4',
+      p_except: 'text[]',
+      'p_queue?': 'text',
+      'p_group?': 'text',
+      'p_since?': 'text',
+      'p_after?': 'text',
+    },
+    gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
+  },
+  due_schedules: {
+    takes: {
+      p_limit: 'int4',
+      p_except: 'text[]',
+      'p_queue?': 'text',
+      'p_group?': 'text',
+      'p_since?': 'text',
+      'p_after?': 'text',
+    },
+    gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
+  },
   end_attempts: {
     takes: {
       p_ending: 'text',
@@ -70,8 +87,8 @@ export const SIGNATURES = {
     },
     many: true,
   },
-  enqueue_jobs: {
-    takes: { p_specs: 'json', p_payloads: 'text' },
+  enqueue_batch: {
+    takes: { p_specs: 'json', p_payloads: 'text', p_heavy: 'bool' },
     gives: { id: 'int8', duplicate: 'bool' },
     many: true,
   },
@@ -110,6 +127,7 @@ export const SIGNATURES = {
     many: true,
   },
   forget_queue: { takes: { of_queue: 'text' }, gives: 'bool' },
+  grant_grace: { takes: { p_suspect: 'bool' }, gives: 'timestamptz' },
   group_names: { takes: { of_queue: 'text', after: 'text', most: 'int4' }, gives: 'text[]' },
   group_summaries: {
     takes: { of_queue: 'text', names: 'text[]', most_jobs: 'int4' },
@@ -179,6 +197,18 @@ export const SIGNATURES = {
     gives: { ids: 'int8[]', resume_before: 'int8' },
   },
   jobs_not_live: { takes: { ids: 'int8[]' }, gives: 'int8', many: true },
+  lapsed_jobs: {
+    takes: {
+      p_at: 'timestamptz',
+      p_limit: 'int4',
+      p_except: 'text[]',
+      'p_queue?': 'text',
+      'p_group?': 'text',
+      'p_since?': 'text',
+      'p_after?': 'text',
+    },
+    gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
+  },
   lease_jobs: {
     takes: {
       p_queue: 'text',
@@ -323,10 +353,18 @@ export const SIGNATURES = {
       },
     },
   },
-  promote_jobs: {
-    takes: { p_from: 'timestamptz', p_limit: 'int4' },
-    gives: { upto: 'timestamptz', jobs: 'int4' },
+  pending_follow_ups: {
+    takes: {
+      p_limit: 'int4',
+      p_except: 'text[]',
+      'p_queue?': 'text',
+      'p_group?': 'text',
+      'p_since?': 'text',
+      'p_after?': 'text',
+    },
+    gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
   },
+  promote_jobs: { takes: { p_ids: 'int8[]' }, gives: 'int4' },
   purge_jobs: { takes: { ids: 'int8[]' }, gives: 'int4' },
   put_schedule: {
     takes: {
@@ -387,14 +425,9 @@ export const SIGNATURES = {
     },
   },
   reclaim_jobs: {
-    takes: { p_from: 'timestamptz', p_limit: 'int4', p_suspect: 'bool' },
-    gives: {
-      upto: 'timestamptz',
-      queues: 'text[]',
-      states: 'text[]',
-      ran_seconds: 'float8[]',
-      related: 'bool',
-    },
+    takes: { p_ids: 'int8[]', p_at: 'timestamptz' },
+    gives: { state: 'text', queue: 'text', seconds: 'float8', related: 'bool' },
+    many: true,
   },
   record_workers: { takes: { p_sightings: 'json' }, gives: 'void' },
   release_jobs: {
@@ -467,7 +500,7 @@ export const SIGNATURES = {
     many: true,
   },
   server_settings: { takes: {}, gives: { version: 'text', durable: 'bool', autovacuum: 'bool' } },
-  settle: { takes: { p_from: 'xid8' }, gives: { worked: 'bool', more: 'bool', next_from: 'xid8' } },
+  settle: { takes: { p_keys: 'text[]' }, gives: { handled: 'int4', more: 'bool' } },
   split_jobs: {
     takes: {
       p_ids: 'int8[]',
@@ -476,6 +509,7 @@ export const SIGNATURES = {
       p_payloads: 'text[]',
       'p_reaches?': 'text[]',
       'p_results?': 'text[]',
+      'p_heavy?': 'bool',
     },
     gives: {
       id: 'int8',
@@ -514,6 +548,7 @@ export const SIGNATURES = {
     takes: { p_from: 'timestamptz', p_limit: 'int4' },
     gives: { upto: 'timestamptz', more: 'bool' },
   },
+  within_edge_limit: { takes: { p_ids: 'int8[]', 'p_edges?': 'int4' }, gives: 'int8[]' },
   worker_page: {
     takes: { after: 'text', most: 'int4', 'reach?': 'text' },
     gives: {

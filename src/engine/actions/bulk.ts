@@ -19,11 +19,19 @@ import { retryJobs } from './retry.ts';
 export type BulkAction = 'retry' | 'cancel' | 'purge';
 
 const JOBS_PER_BATCH = 1000;
+/** A retry looks at every dependency of its jobs, while no workflow can move. */
+const DEPENDENCIES_PER_RETRY = 20_000;
 const LOCK_NOT_AVAILABLE = '55P03';
 
 const jobPage = sqlFunction('job_page', 'match_jobs').as<{ ids: string[]; resumeBefore: string | null }>();
+const withinEdgeLimit = sqlFunction('within_edge_limit').as<string[]>();
 const purgeByIds = sqlFunction('purge_jobs').as<number>();
 const neededJobs = sqlFunction('needed_jobs');
+
+interface Batch {
+  readonly ids: string[];
+  readonly nextCursor: string | null;
+}
 
 const STATES: Record<BulkAction, readonly JobState[]> = {
   retry: ['failed', 'cancelled'],
@@ -46,12 +54,9 @@ export async function actInBulk(
   }
   const before = idOfCursor(cursor);
   await requireQueue(engine, queue);
-  const { ids, nextCursor } = await matchJobs(
-    engine,
-    { ...filter, queue },
-    before,
-    dryRun ? WINDOW : undefined,
-  );
+  const matched = await matchJobs(engine, { ...filter, queue }, before, dryRun ? WINDOW : undefined);
+  const { ids, nextCursor } =
+    action === 'retry' && !dryRun ? await fewEnoughToRetry(engine, matched) : matched;
   const count = await (dryRun ? foresee : act)(engine, action, filter.state, ids);
   return { count, skipped: ids.length - count, nextCursor };
 }
@@ -62,7 +67,7 @@ export async function matchJobs(
   filter: JobFilter,
   before: string | null,
   most = JOBS_PER_BATCH,
-): Promise<{ ids: string[]; nextCursor: string | null }> {
+): Promise<Batch> {
   const page = await jobPage(engine.db, {
     filter: filterJson(UNRESTRICTED, filter),
     before,
@@ -70,6 +75,13 @@ export async function matchJobs(
     windowSize: WINDOW,
   });
   return { ids: page.ids.reverse(), nextCursor: page.resumeBefore };
+}
+
+/** The newest of the batch, which leaves the others to the next call. */
+async function fewEnoughToRetry({ db }: Engine, batch: Batch): Promise<Batch> {
+  const newest = await withinEdgeLimit(db, { ids: batch.ids.toReversed(), edges: DEPENDENCIES_PER_RETRY });
+  if (newest.length === batch.ids.length) return batch;
+  return { ids: newest.toReversed(), nextCursor: newest.at(-1) as string };
 }
 
 /** Returns how many were deleted. */

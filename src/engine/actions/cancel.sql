@@ -3,6 +3,7 @@ create function leasehold.cancel_jobs(p_ids bigint[], p_ending text, p_reach tex
 returns table (id bigint, state text, again boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '25ms'
 as $$
 #variable_conflict use_column
 declare

@@ -4,6 +4,7 @@ create function leasehold.patch_job(
 ) returns boolean
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '25ms'
 as $$
 declare
   job leasehold.live_jobs;

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { QueuedJob } from '../../contract/index.ts';
+import { LIMITS } from '../../contract/limits.ts';
 import { Problem } from '../../contract/problem.ts';
 import { rawText } from '../../contract/raw-json.ts';
 import { type Caller, reaches } from '../access.ts';
 import { isJobId } from '../ids.ts';
 import { foreignQueue } from '../refusals.ts';
+import { sizeOf } from '../shared-writes.ts';
 import { resolveRefs } from './refs.ts';
 
 /** A job as `leasehold.new_jobs` reads it. `after` and `place` count items from 1. */
@@ -21,7 +23,9 @@ interface Spec extends Omit<QueuedJob, 'metadata'> {
 export interface Additions {
   readonly specs: readonly Spec[];
   readonly payloads: readonly string[];
-  readonly bytes: number;
+  /** These two are those of a `Write`. */
+  readonly size: number;
+  readonly lock: string | undefined;
   readonly hasDependencies: boolean;
 }
 
@@ -39,9 +43,10 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
   const field = (index: number, name: string): string => fieldName(options.path, index, name);
   const specs: Spec[] = [];
   const payloads: string[] = [];
+  const dependencies = countDependencies(jobs, options.path);
   let bytes = 0;
   let hasRefs = false;
-  let hasDependencies = false;
+  let lock: string | undefined;
 
   for (const job of jobs) {
     check(caller, job, specs.length, field);
@@ -52,9 +57,9 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
     const text = rawText(payload) ?? '';
     specs.push(spec);
     payloads.push(text);
-    bytes += text.length;
+    bytes += text.length + (spec.metadata?.length ?? 0);
     hasRefs ||= job.ref !== undefined || dependsOnRefs !== undefined;
-    hasDependencies ||= job.dependsOn !== undefined || dependsOnRefs !== undefined;
+    lock ??= lockOf(job);
   }
 
   if (hasRefs) {
@@ -63,7 +68,25 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
     }
   }
   if (options.shuffle) shuffle(specs, payloads);
-  return { specs, payloads, bytes, hasDependencies };
+  const size = sizeOf(jobs.length, bytes, dependencies);
+  return { specs, payloads, size, lock, hasDependencies: dependencies > 0 };
+}
+
+function countDependencies(jobs: readonly QueuedJob[], path: string): number {
+  let count = 0;
+  for (const job of jobs) count += (job.dependsOn?.length ?? 0) + (job.dependsOnRefs?.length ?? 0);
+  if (count <= LIMITS.dependenciesPerCall) return count;
+  throw new Problem(
+    'too_large',
+    `${path} have ${count} dependencies between them, and the limit is ${LIMITS.dependenciesPerCall}. Split the request, or let one job wait for what they share, and have them depend on that.`,
+  );
+}
+
+/** What an application's open transaction may be holding, if it has enqueued the like. */
+function lockOf({ queue, uniqueKey, group, groupVersion, idempotencyKey }: QueuedJob): string | undefined {
+  if (uniqueKey !== undefined) return `${queue} unique ${uniqueKey}`;
+  if (groupVersion !== undefined) return `${queue} version ${groupVersion} ${group}`;
+  return idempotencyKey === undefined ? undefined : `${queue} repeat ${idempotencyKey}`;
 }
 
 function check(

@@ -1,19 +1,21 @@
 import type { JobState } from '../../contract/index.ts';
 import { rawText } from '../../contract/raw-json.ts';
+import type { Database } from '../../db/database.ts';
 import type { ArrayLiteral } from '../../db/functions/call-types.ts';
 import type { Caller } from '../access.ts';
-import { Coalescer, sizeOf } from '../coalescer.ts';
 import type { AttemptEnding, Core } from '../core.ts';
 import { compareIds, isJobId } from '../ids.ts';
+import { SharedWrites, sizeOf, type Write } from '../shared-writes.ts';
 
 const TOKEN = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+const ITEMS_PER_BATCH = 2000;
 
 export interface Lease {
   readonly id: string;
   readonly leaseToken: string;
 }
 
-export interface LeaseRequest<Item> {
+interface LeaseRequest<Item> extends Write {
   readonly items: readonly Item[];
   readonly reach: string | null;
 }
@@ -24,8 +26,13 @@ export interface LeaseStatement<Item> {
   readonly leases: { ids: ArrayLiteral; tokens: ArrayLiteral; reaches: (string | null)[] | null };
 }
 
-/** Each request's rows are in the order of its items, with a gap for an item that was refused. */
-export type LeaseBatches<Item, Row> = Coalescer<LeaseRequest<Item>, (Row | undefined)[]>;
+/** The rows are in the order of the items, with a gap for an item that was refused. */
+export type LeaseBatches<Item, Row> = (
+  caller: Caller,
+  items: readonly Item[],
+) => Promise<(Row | undefined)[]>;
+
+type Send<Item, Row> = (db: Database, statement: LeaseStatement<Item>) => Promise<Row[]>;
 
 interface Call<Item, Row> {
   readonly item: Item;
@@ -34,37 +41,71 @@ interface Call<Item, Row> {
   readonly index: number;
 }
 
+/** `workOf` is what an item costs beyond itself, from `sizeOf`. */
 export function leaseBatches<Item extends Lease, Row extends { id: string }>(
-  send: (statement: LeaseStatement<Item>) => Promise<Row[]>,
+  db: Database,
+  workOf: (item: Item) => number,
+  send: Send<Item, Row>,
 ): LeaseBatches<Item, Row> {
-  return new Coalescer(async (requests) => {
-    let calls: Call<Item, Row>[] = [];
-    const answersByRequest = requests.map(({ items, reach }) => {
-      const answers = new Array<Row | undefined>(items.length).fill(undefined);
-      for (const [index, item] of items.entries()) {
-        if (isJobId(item.id) && TOKEN.test(item.leaseToken)) calls.push({ item, reach, answers, index });
-      }
-      return answers;
-    });
-    // In id order, statements lock rows without deadlock, and SQL finds an item by binary search.
-    calls.sort((a, b) => compareIds(a.item.id, b.item.id));
+  function requestOf(
+    items: readonly Item[],
+    owner: Write['owner'],
+    reach: string | null,
+  ): LeaseRequest<Item> {
+    const size = items.reduce((sum, item) => sum + workOf(item), items.length);
+    return { items, reach, owner, size, lock: items.length === 1 ? items[0]?.id : undefined };
+  }
 
-    // A statement can change a row only once, so a second call about the same job waits for the next.
-    while (calls.length > 0) {
-      const now = new Map<string, Call<Item, Row>>();
-      const later: Call<Item, Row>[] = [];
-      for (const call of calls) {
-        if (now.has(call.item.id)) later.push(call);
-        else now.set(call.item.id, call);
-      }
-      for (const row of await send(statementOf([...now.values()]))) {
-        const call = now.get(row.id) as Call<Item, Row>;
-        call.answers[call.index] = row;
-      }
-      calls = later;
+  const writes = new SharedWrites<LeaseRequest<Item>, Row | undefined>(db, {
+    purpose: 'leases',
+    heavyPurpose: 'heavy leases',
+    batchSize: ITEMS_PER_BATCH,
+    run: (db, requests) => sendAll(db, requests, send),
+    divide({ items, owner, reach }) {
+      const half = items.length >> 1;
+      if (half === 0) return undefined;
+      return [items.slice(0, half), items.slice(half)].map((part) => requestOf(part, owner, reach));
+    },
+  });
+  return ({ keyId, reach }, items) => writes.submit(requestOf(items, [keyId], reach));
+}
+
+/** The work of storing one any-JSON field. */
+export function sizeOfField(value: unknown): number {
+  return sizeOf(0, rawText(value)?.length ?? 0);
+}
+
+async function sendAll<Item extends Lease, Row extends { id: string }>(
+  db: Database,
+  requests: readonly LeaseRequest<Item>[],
+  send: Send<Item, Row>,
+): Promise<(Row | undefined)[][]> {
+  let calls: Call<Item, Row>[] = [];
+  const answersByRequest = requests.map(({ items, reach }) => {
+    const answers = new Array<Row | undefined>(items.length).fill(undefined);
+    for (const [index, item] of items.entries()) {
+      if (isJobId(item.id) && TOKEN.test(item.leaseToken)) calls.push({ item, reach, answers, index });
     }
-    return answersByRequest;
-  }, 2000);
+    return answers;
+  });
+  // In id order, statements lock rows without deadlock, and SQL finds an item by binary search.
+  calls.sort((a, b) => compareIds(a.item.id, b.item.id));
+
+  // A statement can change a row only once, so a second call about the same job waits for the next.
+  while (calls.length > 0) {
+    const now = new Map<string, Call<Item, Row>>();
+    const later: Call<Item, Row>[] = [];
+    for (const call of calls) {
+      if (now.has(call.item.id)) later.push(call);
+      else now.set(call.item.id, call);
+    }
+    for (const row of await send(db, statementOf([...now.values()]))) {
+      const call = now.get(row.id) as Call<Item, Row>;
+      call.answers[call.index] = row;
+    }
+    calls = later;
+  }
+  return answersByRequest;
 }
 
 function statementOf<Item extends Lease>(calls: readonly Call<Item, unknown>[]): LeaseStatement<Item> {
@@ -82,17 +123,6 @@ export function column<Item, Value>(
 ): (Value | null)[] | null {
   const values = items.map((item) => field(item) ?? null);
   return values.some((value) => value !== null) ? values : null;
-}
-
-export function submit<Item, Row>(
-  batches: LeaseBatches<Item, Row>,
-  caller: Caller,
-  items: readonly Item[],
-  largeField: (item: Item) => unknown,
-): Promise<(Row | undefined)[]> {
-  let bytes = 0;
-  for (const item of items) bytes += rawText(largeField(item))?.length ?? 0;
-  return batches.submit({ items, reach: caller.reach }, sizeOf(items.length, bytes));
 }
 
 /** A row for an attempt that has ended. For a repeated call, `queue` and `seconds` are null. */

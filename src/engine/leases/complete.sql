@@ -17,7 +17,7 @@ create function leasehold.complete_jobs(
   out ids bigint[], out queues text[], out seconds float8[], out related boolean, out repeats json
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s'
+set lock_timeout = '25ms'
 as $$
 declare
   finished record := leasehold.finish_jobs(

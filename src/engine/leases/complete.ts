@@ -4,7 +4,7 @@ import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
 import { createSplit, prepareSplits } from '../workflows/split.ts';
-import { announceEnded, column, leaseBatches, submit } from './batches.ts';
+import { announceEnded, column, leaseBatches, sizeOfField } from './batches.ts';
 import { type Completed, type Refusal, resultsOf } from './results.ts';
 
 const completeJobs = sqlFunction('complete_jobs', 'complete').as<Answer>();
@@ -26,16 +26,20 @@ export type Complete = (
 
 export function createComplete(core: Core): Complete {
   const split = createSplit(core);
-  const batches = leaseBatches<CompleteItem, Completed>(async ({ items, leases }) => {
-    const results = column(items, (item) => rawText(item.result));
-    const rows = rowsOf(await completeJobs(core.db, { ...leases, results }));
-    announceEnded(core, 'complete', rows);
-    return rows;
-  });
+  const batches = leaseBatches<CompleteItem, Completed>(
+    core.db,
+    (item) => sizeOfField(item.result),
+    async (db, { items, leases }) => {
+      const results = column(items, (item) => rawText(item.result));
+      const rows = rowsOf(await completeJobs(db, { ...leases, results }));
+      announceEnded(core, 'complete', rows);
+      return rows;
+    },
+  );
 
   return async (caller, items, path = '') => {
     const plain = items.filter((item) => item.children === undefined);
-    const completePlain = () => submit(batches, caller, plain, (item) => item.result);
+    const completePlain = () => batches(caller, plain);
     if (plain.length === items.length)
       return resultsOf(core.db, caller, items, await completePlain(), accept);
 

@@ -7,7 +7,7 @@ create function leasehold.end_attempts(
 ) returns table (id bigint, state text, run_at timestamptz, queue text, seconds float8, related boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s'
+set lock_timeout = '25ms'
 as $$
 #variable_conflict use_column
 declare

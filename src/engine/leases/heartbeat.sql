@@ -4,7 +4,7 @@ create function leasehold.heartbeat_jobs(
 ) returns table (id bigint, lease_expires_at timestamptz, cancel_requested boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s'
+set lock_timeout = '25ms'
 as $$
 #variable_conflict use_column
 declare

@@ -3,7 +3,7 @@ import { rawText } from '../../contract/raw-json.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
-import { column, leaseBatches, submit } from './batches.ts';
+import { column, leaseBatches, sizeOfField } from './batches.ts';
 import { resultsOf } from './results.ts';
 
 const heartbeatJobs = sqlFunction('heartbeat_jobs', 'heartbeat').as<Extended>();
@@ -17,16 +17,19 @@ interface Extended {
 export type Heartbeat = (caller: Caller, items: readonly HeartbeatItem[]) => Promise<HeartbeatResult[]>;
 
 export function createHeartbeat({ db }: Core): Heartbeat {
-  const batches = leaseBatches<HeartbeatItem, Extended>(({ items, leases }) =>
-    heartbeatJobs(db, {
-      ...leases,
-      seconds: column(items, (item) => item.leaseSeconds),
-      progress: column(items, (item) => rawText(item.progress)),
-      checkpoints: column(items, (item) => rawText(item.checkpoint)),
-    }),
+  const batches = leaseBatches<HeartbeatItem, Extended>(
+    db,
+    (item) => sizeOfField(item.checkpoint),
+    (db, { items, leases }) =>
+      heartbeatJobs(db, {
+        ...leases,
+        seconds: column(items, (item) => item.leaseSeconds),
+        progress: column(items, (item) => rawText(item.progress)),
+        checkpoints: column(items, (item) => rawText(item.checkpoint)),
+      }),
   );
   return async (caller, items) => {
-    const rows = await submit(batches, caller, items, (item) => item.checkpoint);
+    const rows = await batches(caller, items);
     return resultsOf(db, caller, items, rows, (row) => ({ ...row, ok: true }));
   };
 }

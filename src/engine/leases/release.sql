@@ -5,6 +5,7 @@ create function leasehold.release_jobs(
 ) returns table (id bigint, state text, run_at timestamptz, queue text, seconds float8, related boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '25ms'
 as $$
 declare
   v_ended bigint[] := '{}'::bigint[];

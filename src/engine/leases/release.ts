@@ -1,11 +1,12 @@
 import type { ReleaseItem, ReleaseResult } from '../../contract/index.ts';
 import { rawText } from '../../contract/raw-json.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
+import { withShare } from '../../db/shares.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
 import { compareIds } from '../ids.ts';
 import { retryOnContention } from '../refusals.ts';
-import { announceEnded, column, type Lease, leaseBatches, submit } from './batches.ts';
+import { announceEnded, column, type Lease, leaseBatches, sizeOfField } from './batches.ts';
 import { acceptHandedBack, type HandedBack, resultsOf } from './results.ts';
 
 const releaseJobs = sqlFunction('release_jobs', 'release').as<HandedBack>();
@@ -14,18 +15,22 @@ const endAttempts = sqlFunction('end_attempts', 'return').as<HandedBack>();
 export type Release = (caller: Caller, items: readonly ReleaseItem[]) => Promise<ReleaseResult[]>;
 
 export function createRelease(core: Core): Release {
-  const batches = leaseBatches<ReleaseItem, HandedBack>(async ({ items, leases }) => {
-    const rows = await releaseJobs(core.db, {
-      ...leases,
-      delays: items.map((item) => item.delaySeconds ?? 0),
-      checkpoints: column(items, (item) => rawText(item.checkpoint)),
-      holds: column(items, (item) => item.hold),
-    });
-    announceEnded(core, 'release', rows);
-    return rows;
-  });
+  const batches = leaseBatches<ReleaseItem, HandedBack>(
+    core.db,
+    (item) => sizeOfField(item.checkpoint),
+    async (db, { items, leases }) => {
+      const rows = await releaseJobs(db, {
+        ...leases,
+        delays: items.map((item) => item.delaySeconds ?? 0),
+        checkpoints: column(items, (item) => rawText(item.checkpoint)),
+        holds: column(items, (item) => item.hold),
+      });
+      announceEnded(core, 'release', rows);
+      return rows;
+    },
+  );
   return async (caller, items) => {
-    const rows = await submit(batches, caller, items, (item) => item.checkpoint);
+    const rows = await batches(caller, items);
     return resultsOf(core.db, caller, items, rows, acceptHandedBack);
   };
 }
@@ -34,6 +39,8 @@ export function createRelease(core: Core): Release {
 export async function returnJobs(core: Core, jobs: readonly Lease[]): Promise<void> {
   const sorted = jobs.toSorted((a, b) => compareIds(a.id, b.id));
   const leases = { ids: sorted.map((job) => job.id), tokens: sorted.map((job) => job.leaseToken) };
-  const rows = await retryOnContention(() => endAttempts(core.db, { ending: 'return', ...leases }));
+  const rows = await retryOnContention(() =>
+    endAttempts(withShare(core.db, 'leases'), { ending: 'return', ...leases }),
+  );
   announceEnded(core, 'release', rows);
 }

@@ -1,6 +1,7 @@
 import type { EnqueuedJob, FailResult } from '../../contract/index.ts';
 import type { ProblemCode } from '../../contract/problem.ts';
-import type { Queryable } from '../../db/database.ts';
+import type { Database } from '../../db/database.ts';
+import { withShare } from '../../db/shares.ts';
 import type { Caller } from '../access.ts';
 import { queuesOfJobs } from '../lookup/known.ts';
 import { unknownJob } from '../refusals.ts';
@@ -15,7 +16,7 @@ export interface Refusal {
 
 /** The results of a batch of lease calls. An item without a row has lost its lease, or names no job. */
 export async function resultsOf<Row, Accepted>(
-  db: Queryable,
+  db: Database,
   caller: Caller,
   items: readonly Lease[],
   rows: readonly (Row | undefined)[],
@@ -24,7 +25,7 @@ export async function resultsOf<Row, Accepted>(
   if (!rows.includes(undefined)) return (rows as Row[]).map(accept);
 
   const refused = items.filter((_, index) => rows[index] === undefined).map(({ id }) => id);
-  const known = await queuesOfJobs(db, caller, refused, 'known_jobs');
+  const known = await queuesOfJobs(withShare(db, 'leases', [caller.keyId]), caller, refused, 'known_jobs');
   return items.map(({ id }, index) => {
     const row = rows[index];
     if (row !== undefined) return accept(row);

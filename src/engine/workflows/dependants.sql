@@ -1,5 +1,6 @@
 -- Looks at every dependency of these jobs afresh, and cancels or releases those whose wait is over. Only
 -- the settler revives jobs, so under its lock a dependency that is seen finished stays finished.
+-- The jobs that are locked, or are too much for one step, each get a follow-up of their own.
 create function leasehold.review_dependants(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
@@ -8,9 +9,15 @@ declare
   v_causes bigint[];
   v_free bigint[];
 begin
-  v_ids := array(
-    select id from leasehold.live_jobs where id = any(p_ids) and waiting_on = 'dependencies' order by id for update
-  );
+  v_ids := leasehold.within_edge_limit(array(
+    select id from leasehold.live_jobs where id = any(p_ids) and waiting_on = 'dependencies'
+    order by id for update skip locked
+  ));
+  if cardinality(v_ids) < cardinality(p_ids) then
+    insert into leasehold.follow_ups (job_id, step)
+    select id, 'attach' from leasehold.live_jobs
+    where id = any(p_ids) and waiting_on = 'dependencies' and id not in (select unnest(v_ids)) order by id;
+  end if;
   if cardinality(v_ids) = 0 then return; end if;
 
   update leasehold.dependencies d set open = not open
@@ -39,6 +46,8 @@ end $$;
 create function leasehold.attach_dependants(p_ids bigint[], p_at timestamptz)
 returns void language plpgsql volatile as $$
 begin
+  -- A locked job fails the step, which is tried again later. The review would only leave this follow-up anew.
+  perform from leasehold.live_jobs where id = any(p_ids) and waiting_on = 'dependencies' order by id for update;
   update leasehold.live_jobs set watched = true
   where id = any(array(select dependency_id from leasehold.dependencies where job_id = any(p_ids))) and not watched;
   perform leasehold.review_dependants(p_ids, p_at);
@@ -62,12 +71,12 @@ begin
       select ctid, job_id, required from leasehold.dependencies
       where dependency_id = finished.id and open = (select true) offset 0
     ) edge
-    limit 1000
+    limit leasehold.edges_per_step()
   ) edge;
   if v_rows is null then return; end if;
 
   update leasehold.dependencies set open = false where ctid = any(v_rows);
-  if cardinality(v_rows) = 1000 then
+  if cardinality(v_rows) = leasehold.edges_per_step() then
     insert into leasehold.follow_ups (job_id, step)
     select id, 'release_dependants' from unnest(p_ids) as id
     where exists (select from leasehold.dependencies where dependency_id = id and open = (select true) offset 0);
@@ -83,15 +92,21 @@ end $$;
 create function leasehold.revive_dependants(p_id bigint, p_after bigint, p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
-  v_ids bigint[] := array(
-    select job_id from leasehold.dependencies where dependency_id = p_id and job_id + 0 > p_after
-    order by job_id + 0 limit 500
+  -- The index has a job's open and closed edges apart, each in order of the dependant.
+  v_found bigint[] := array(
+    select edge.job_id from unnest(array[true, false]) as is_open cross join lateral (
+      select job_id from leasehold.dependencies
+      where dependency_id = p_id and open <= is_open and (open, job_id) > (is_open, p_after)
+      order by open, job_id limit 500
+    ) edge
+    order by 1 limit 500
   );
+  v_ids bigint[] := leasehold.within_edge_limit(v_found);
 begin
   perform leasehold.revive_jobs(array(
     select o.job_id from leasehold.outcomes o
     where o.job_id = any(v_ids) and o.ending = 'dependency'
       and (select p.state from leasehold.outcomes p where p.job_id = o.parent_id) is distinct from 'cancelled'
   ), 'dependency', p_at);
-  perform leasehold.resume_later(p_id, 'revive_dependants', v_ids);
+  perform leasehold.resume_later(p_id, 'revive_dependants', v_found, v_ids);
 end $$;

@@ -10,12 +10,29 @@ begin
   return found;
 end $$;
 
--- A step takes 500 relatives at a time. If it got that many, the rest go to the back of the list.
-create function leasehold.resume_later(p_id bigint, p_step text, p_relatives bigint[])
+-- A step's work is in the dependencies that it looks at. It takes about this many, or else one job's.
+create function leasehold.edges_per_step() returns integer language sql immutable as $$ select 1000 $$;
+
+-- The first of the jobs, as many as have at most `p_edges` dependencies between them, and at least one.
+create function leasehold.within_edge_limit(p_ids bigint[], p_edges integer default null) returns bigint[]
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off
+as $$
+begin
+  return p_ids[:coalesce((
+    select greatest(1, job.n - 1) from unnest(p_ids) with ordinality as job (id, n)
+    cross join lateral (select from leasehold.dependencies d where d.job_id = job.id offset 0) edge
+    offset coalesce(p_edges, leasehold.edges_per_step()) limit 1
+  ), cardinality(p_ids))];
+end $$;
+
+-- A step finds 500 relatives at a time, and may take fewer. If there can be more, they go to the back of the list.
+create function leasehold.resume_later(p_id bigint, p_step text, p_found bigint[], p_taken bigint[])
 returns boolean language plpgsql volatile as $$
 begin
   insert into leasehold.follow_ups (job_id, step, after)
-  select p_id, p_step, p_relatives[500] where cardinality(p_relatives) = 500;
+  select p_id, p_step, p_taken[cardinality(p_taken)]
+  where cardinality(p_found) = 500 or cardinality(p_taken) < cardinality(p_found);
   return found;
 end $$;
 

@@ -30,33 +30,45 @@ begin
   end if;
 end $$;
 
+-- It passes over the children that are locked, and comes back to them when the others are done.
 create function leasehold.cancel_children(p_id bigint, p_after bigint)
 returns void language plpgsql volatile as $$
 declare
   v_ids bigint[];
+  v_locked bigint;
 begin
   -- The parent may have been retried since.
   if exists (select from leasehold.live_jobs where id = p_id) then return; end if;
   v_ids := array(
-    select id from leasehold.live_jobs where (parent_id, id) > (p_id, p_after) and parent_id <= p_id
-    order by parent_id, id limit 500
+    select id from leasehold.live_jobs
+    where (parent_id, id) > (p_id, p_after) and parent_id <= p_id and not cancel_requested
+    order by parent_id, id limit 500 for update skip locked
   );
   perform leasehold.cancel_jobs(v_ids, 'parent');
-  perform leasehold.resume_later(p_id, 'cancel_children', v_ids);
+  if leasehold.resume_later(p_id, 'cancel_children', v_ids, v_ids) then return; end if;
+
+  select id into v_locked from leasehold.live_jobs
+  where parent_id between p_id and p_id and not cancel_requested order by parent_id, id limit 1;
+  if not found then return; end if;
+  -- With nothing else to do, it waits for the lock. That fails the step, which is tried again later.
+  if cardinality(v_ids) = 0 then perform leasehold.cancel_jobs(array[v_locked], 'parent'); end if;
+  insert into leasehold.follow_ups (job_id, step, after) values (p_id, 'cancel_children', v_locked - 1);
 end $$;
 
 -- For a retried parent, which cannot finish until this has gone through all its children.
 create function leasehold.retry_children(p_id bigint, p_after bigint, p_at timestamptz)
 returns void language plpgsql volatile as $$
 declare
+  v_found bigint[];
   v_ids bigint[];
 begin
   perform from leasehold.live_jobs where id = p_id and waiting_on = 'retries' for update;
   if not found then return; end if;
-  v_ids := array(
+  v_found := array(
     select id from leasehold.jobs where (parent_id, id) > (p_id, p_after) and parent_id <= p_id
     order by parent_id, id limit 500
   );
+  v_ids := leasehold.within_edge_limit(v_found);
 
   update leasehold.live_jobs set cancel_requested = false where id = any(v_ids) and cancel_requested;
   -- Later siblings that these depend on come back with them, or would be taken for finished.
@@ -66,14 +78,14 @@ begin
       union
       select later.dependency_id from due cross join lateral (
         select d.dependency_id from leasehold.dependencies d
-        where d.job_id = due.id and d.dependency_id + 0 > v_ids[500]
+        where d.job_id = due.id and d.dependency_id + 0 > v_ids[cardinality(v_ids)]
           and (select o.parent_id from leasehold.outcomes o where o.job_id = d.dependency_id) = p_id
         offset 0
       ) later
     )
     select id from due
   ), 'parent', p_at);
-  if leasehold.resume_later(p_id, 'retry_children', v_ids) then return; end if;
+  if leasehold.resume_later(p_id, 'retry_children', v_found, v_ids) then return; end if;
 
   update leasehold.live_jobs set waiting_on = 'children' where id = p_id;
   insert into leasehold.follow_ups (job_id, step) values (p_id, 'finish_parent');

@@ -1,9 +1,13 @@
+import type { Logger } from 'pino';
 import type { Database } from '../../db/database.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Changes } from '../changes.ts';
 import { Coalescer } from '../coalescer.ts';
+import type { Page, Work } from '../sweeps/part.ts';
+import { Sweep } from '../sweeps/sweep.ts';
 
-const settle = sqlFunction('settle').as<{ worked: boolean; more: boolean; nextFrom: string }>();
+const pendingFollowUps = sqlFunction('pending_follow_ups').as<Page>();
+const settle = sqlFunction('settle').as<{ handled: number; more: boolean }>();
 
 /**
  * Carries finishes, cancels and retries to a job's relatives.
@@ -14,32 +18,37 @@ const settle = sqlFunction('settle').as<{ worked: boolean; more: boolean; nextFr
  * at a time, in short transactions. What it does may leave more rows, and so a cancel travels down a chain.
  */
 export class Settler {
-  readonly #passes: Coalescer<void, boolean>;
-  #from = '0';
+  readonly #turns: Coalescer<'pass' | 'step', boolean>;
 
-  constructor(db: Database, changes: Changes) {
-    this.#passes = new Coalescer(async (callers) => {
-      const from = this.#from;
-      // After an error this may be another server, with other transaction ids.
-      this.#from = '0';
-      const { worked, more, nextFrom } = await settle(db, { from });
-      this.#from = nextFrom;
-      if (worked) changes.announce();
+  constructor(db: Database, changes: Changes, log: Logger) {
+    const work: Work = {
+      name: 'settle',
+      batch: 200,
+      find: (query) => pendingFollowUps(db, query),
+      async act(keys) {
+        const done = await settle(db, { keys });
+        changes.announce();
+        return done;
+      },
+    };
+    const sweep = new Sweep(work, log);
+    this.#turns = new Coalescer(async (callers) => {
+      const more = callers.includes('pass') ? await sweep.pass() : await sweep.step().then(() => false);
       return callers.map(() => more);
     });
   }
 
   /** One pass, begun after this call. True if it left work. */
   pass(): Promise<boolean> {
-    return this.#passes.submit();
+    return this.#turns.submit('pass');
   }
 
-  /** For after a write that left a follow-up. That write stands, so a failure is left to maintenance. */
+  /** For after a write that left a follow-up. That write stands, so a failure or a backlog is left to maintenance. */
   async nudge(): Promise<void> {
-    await this.pass().catch(() => {});
+    await this.#turns.submit('step').catch(() => {});
   }
 
-  /** Until no follow-up is left, as is needed before finished jobs are deleted by force. */
+  /** Until no follow-up is left that can be carried out, as is needed before finished jobs are deleted by force. */
   async finish(): Promise<void> {
     while (await this.pass());
   }

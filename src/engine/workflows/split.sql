@@ -1,12 +1,12 @@
 -- Completions with children, each with its own specs and payloads. A repeat has no `seconds`, and a refused
--- call has no row.
+-- call has no row. A heavy call runs alone, and would lose much work by giving up on a lock so soon.
 create function leasehold.split_jobs(
   p_ids bigint[], p_tokens uuid[], p_specs text[], p_payloads text[],
-  p_reaches text[] default null, p_results text[] default null
+  p_reaches text[] default null, p_results text[] default null, p_heavy boolean default null
 ) returns table (id bigint, state text, queue text, seconds float8, related boolean, children json)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s'
+set lock_timeout = '25ms'
 as $$
 #variable_conflict use_column
 declare
@@ -15,6 +15,7 @@ declare
   parent leasehold.live_jobs;
   v_children bigint[];
 begin
+  if p_heavy then set local lock_timeout = '1s'; end if;
   for n in 1 .. cardinality(p_ids) loop
     id := p_ids[n];
     select * into parent from leasehold.live_jobs l

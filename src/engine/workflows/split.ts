@@ -2,13 +2,14 @@ import type { CompleteItem } from '../../contract/index.ts';
 import { Problem } from '../../contract/problem.ts';
 import { rawText } from '../../contract/raw-json.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
+import { withShare } from '../../db/shares.ts';
 import type { Caller } from '../access.ts';
-import { sizeOf } from '../coalescer.ts';
 import type { Core } from '../core.ts';
 import { type Additions, argumentsOf, prepareJobs, withFieldName } from '../enqueue/specs.ts';
 import { announceEnded, column, leaseBatches } from '../leases/batches.ts';
 import type { Completed, Refusal } from '../leases/results.ts';
 import { queuesOfJobs } from '../lookup/known.ts';
+import { sizeOf } from '../shared-writes.ts';
 
 const splitJobs = sqlFunction('split_jobs', 'split').as<Completed>();
 
@@ -32,7 +33,12 @@ export async function prepareSplits(
   itemsPath: string,
 ): Promise<(Split | undefined)[]> {
   const ids = items.filter((item) => item.children !== undefined).map((item) => item.id);
-  const queues = await queuesOfJobs(db, caller, ids, 'queues_of_parents');
+  const queues = await queuesOfJobs(
+    withShare(db, 'leases', [caller.keyId]),
+    caller,
+    ids,
+    'queues_of_parents',
+  );
 
   return items.flatMap(({ id, leaseToken, result, children }, index) => {
     if (children === undefined) return [];
@@ -54,10 +60,12 @@ type SplitRow = Completed | Refusal | undefined;
 export function createSplit(
   core: Core,
 ): (caller: Caller, splits: readonly (Split | undefined)[]) => Promise<SplitRow[]> {
-  const batches = leaseBatches<Split, Completed>(async ({ items, leases }) => {
+  const workOf = ({ children, result }: Split): number => children.size + sizeOf(0, result?.length ?? 0);
+  const batches = leaseBatches<Split, Completed>(core.db, workOf, async (db, { items, leases }) => {
     const children = items.map((item) => argumentsOf([item.children]));
-    const rows = await splitJobs(core.db, {
+    const rows = await splitJobs(db, {
       ...leases,
+      heavy: db.share.purpose === 'heavy leases',
       results: column(items, (item) => item.result),
       specs: children.map(({ specs }) => specs),
       payloads: children.map(({ payloads }) => payloads),
@@ -67,10 +75,9 @@ export function createSplit(
   });
 
   /** Each split is its own request, so that one with an unknown dependency is refused alone. */
-  async function splitOne({ reach }: Caller, item: Split): Promise<SplitRow> {
-    const size = sizeOf(item.children.specs.length, item.children.bytes + (item.result?.length ?? 0));
+  async function splitOne(caller: Caller, item: Split): Promise<SplitRow> {
     try {
-      const [row] = await batches.submit({ items: [item], reach }, size);
+      const [row] = await batches(caller, [item]);
       for (const [index, child] of (row?.queue ? item.children.specs : []).entries()) {
         if (!row?.children?.[index]?.duplicate) core.events.emit('enqueued', child.queue);
       }

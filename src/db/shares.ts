@@ -9,8 +9,9 @@ const SLOW: readonly Purpose[] = ['heavy', 'heavy leases', 'contended', 'other']
 const UNRESERVED: readonly Purpose[] = [...SLOW, 'enqueues', 'claims'];
 const PURPOSES: readonly Purpose[] = ['leases', 'maintenance', 'instance', ...UNRESERVED];
 
-/** Heavy statements wait for each other, and each may take seconds. */
-const HEAVY_WAIT_MS = 30_000;
+/** These line up for a few connections, so a long wait is no sign that the database is away. */
+const PATIENT: readonly Purpose[] = ['heavy', 'heavy leases', 'contended'];
+const PATIENT_WAIT_MS = 30_000;
 
 /** The most connections that some purposes may hold together. */
 interface Limit {
@@ -28,7 +29,7 @@ function limitsOf(size: number): Limit[] {
     [['heavy leases'], tenths(2)],
     [['contended'], tenths(2)],
     [['other'], tenths(4)],
-    [['heavy', 'other'], tenths(5)],
+    [['heavy', 'heavy leases'], tenths(4)],
     [SLOW, Math.min(tenths(7), size - 2 * reserved - 1)],
     [UNRESERVED, size - 2 * reserved],
     [[...UNRESERVED, 'leases'], size - reserved],
@@ -101,7 +102,7 @@ export class Shares {
   }
 
   #wait(line: Line, key: string, { purpose, owner }: Share, label: string): Promise<void> {
-    const waitMs = this.#waitMs && (purpose.startsWith('heavy') ? HEAVY_WAIT_MS : this.#waitMs);
+    const waitMs = this.#waitMs && (PATIENT.includes(purpose) ? PATIENT_WAIT_MS : this.#waitMs);
     return new Promise((resolve, reject) => {
       let gaveUp = false;
       const giveUp = (): void => {

@@ -51,13 +51,17 @@ export class SharedWrites<Request extends Write, Row> {
 
   async submit(request: Request): Promise<Row[]> {
     const { owner, size, lock } = request;
-    if (size < this.#kind.batchSize && (lock === undefined || !this.#tries.has(lock))) {
+    const { batchSize } = this.#kind;
+    if (size < batchSize && (lock === undefined || !this.#tries.has(lock))) {
       const own = this.#apart.size > 0 ? this.#apart.get(owner.join(' ')) : undefined;
       try {
         return await (own?.batches ?? this.#shared).submit(request, size, owner);
       } catch (error) {
         // After an outage the batch may have committed, so it cannot be run again.
         if (error instanceof Problem || (error instanceof DatabaseError && error.unavailable)) throw error;
+        // Any request of a batch that took too long may be heavier than it looked.
+        if (error instanceof DatabaseError && error.timedOut)
+          return this.submit({ ...request, size: batchSize });
       }
     }
     return this.#runAlone(request, new Patience());

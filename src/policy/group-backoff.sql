@@ -4,11 +4,26 @@ language sql immutable as $$
   select coalesce(rule->>'strategy', 'none') <> 'none' or rule->>'suspendAfterFailures' is not null
 $$;
 
--- A group's latest outcomes with more added: `x` is a failure and `.` a success. Successes before the
--- first failure are dropped, so that a healthy group has nothing to remember.
+-- How many failures in its window start a rule's backoff. Null if it has no `failureRate`.
+create function leasehold.failures_in_rate(rule jsonb) returns integer
+language sql immutable as $$
+  select ceil((rule->'failureRate'->>'threshold')::numeric * (rule->'failureRate'->>'window')::integer)::integer
+$$;
+
+-- A group's latest outcomes with more added: `x` is a failure and `.` a success. Failures that leave the window
+-- stay in front of it, a thousand at most, so that a steady share of failures makes the wait grow. They are forgotten
+-- when a failure finds the share under the threshold, or the window has only successes.
+-- Successes before the first failure are dropped, so that a healthy group has nothing to remember.
 create function leasehold.recent_outcomes(rule jsonb, recent text, added text) returns text
 language sql immutable as $$
-  select ltrim(right(recent || added, coalesce((rule->'failureRate'->>'window')::integer, 0)), '.')
+  select ltrim(
+    case when length(replace(latest, '.', '')) >= case when added like '%x' then leasehold.failures_in_rate(rule) else 1 end
+      then left(replace(older, '.', ''), 1000) else ''
+    end || latest,
+    '.'
+  )
+  from (select coalesce((rule->'failureRate'->>'window')::integer, 0) as size) given,
+    right(recent || added, size) as latest, left(recent || added, -size) as older
 $$;
 
 -- What a failure brings a group: a wait, if any, and whether it is suspended. The wait grows with each
@@ -27,8 +42,7 @@ language sql immutable as $$
   from (
     select 1 + greatest(
       failures - coalesce((rule->>'afterFailures')::integer, {{DEFAULTS.groupBackoff.afterFailures}}),
-      length(replace(recent, '.', ''))
-        - ceil((rule->'failureRate'->>'threshold')::numeric * (rule->'failureRate'->>'window')::integer)::integer
+      length(replace(recent, '.', '')) - leasehold.failures_in_rate(rule)
     ) as excess
   ) counted
 $$;

@@ -41,7 +41,7 @@ test.each(['newOptions', 'reset'])('%s has it tried before its backoff has ended
   expect(report[reprieve].savedSeconds).toBeGreaterThan(HOUR);
 });
 
-test('one that fails every other time is slowed down too', () => {
-  expect(Math.max(...inSyncs(report.withBackoff.flakyGaps))).toBeGreaterThan(1);
-  expect(report.withBackoff.flakyGaps.length).toBeLessThan(report.withoutBackoff.flakyGaps.length);
+test('one that fails every other time waits longer after each failure too', () => {
+  const afterFailures = inSyncs(report.withBackoff.flakyGaps).filter((_, index) => index % 2 === 0);
+  expect(afterFailures.slice(0, 4)).toEqual([1, 2, 3, 5]);
 });

@@ -110,6 +110,32 @@ test('a group that fails every other time is caught by its failure rate', async 
   expect(await claim()).toEqual([]);
 });
 
+test('the wait grows while the share of failures stays high, and starts over once it has fallen', async () => {
+  const failureRate = { threshold: 0.5, window: 3 };
+  const rule = { strategy: 'linear', baseSeconds: 100, afterFailures: 99, failureRate };
+  const { queue, claim, group } = await troubled(rule, { maxAttempts: 99, retry: { baseSeconds: 0 } });
+  async function waitsAfter(outcomes) {
+    const waits = [];
+    for (const outcome of outcomes) {
+      const [job] = await claim();
+      await (outcome === 'x' ? api.fail(job) : api.complete(job));
+      if (outcome !== 'x') continue;
+      const { blockedUntil } = await group();
+      waits.push(Math.max(0, secondsBetween((await api.job(job.id)).errors.at(-1).at, blockedUntil)));
+      await clock.advance(1000);
+    }
+    return waits;
+  }
+  expect(await waitsAfter('x.x.x.xx.x')).toEqual([0, 100, 200, 300, 400, 500]);
+  expect(await waitsAfter('..x.x.x')).toEqual([0, 100, 200]);
+  await api.post(`/v1/queues/${queue}/group/reset?name=sick`);
+  expect(await waitsAfter('x.x')).toEqual([0, 100]);
+  await waitsAfter('...');
+  expect(await sql('select recent from leasehold.groups where queue = $1', [queue])).toEqual([
+    { recent: '' },
+  ]);
+});
+
 test('a suspension outlasts any wait, until a reset', async () => {
   const { queue, claim, group, failOne } = await troubled({ suspendAfterFailures: 2 });
   await failOne();

@@ -12,7 +12,8 @@ const FUNCTIONS = statement(`select p.oid::text, proname as name, lanname as lan
   from pg_proc p join pg_language l on l.oid = prolang where pronamespace = 'leasehold'::regnamespace order by 2`);
 
 const FINDINGS = statement(`select lineno as line, level, concat_ws(': ', message, detail) as message
-  from plpgsql_check_function_tb($1::oid::regprocedure, fatal_errors => false, extra_warnings => false)`);
+  from plpgsql_check_function_tb($1::oid::regprocedure, fatal_errors => false, extra_warnings => false,
+    relid => coalesce((select tgrelid from pg_trigger where tgfoid = $1::oid), 0))`);
 
 const VALIDATE = statement('select fmgr_sql_validator($1::oid)');
 

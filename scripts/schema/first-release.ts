@@ -6,6 +6,7 @@ const DROP = {
     execute (
       select 'drop function ' || string_agg(oid::regprocedure::text, ', ') from pg_proc
       where pronamespace = 'leasehold'::regnamespace and proname !~ '_[0-9a-f]{8}$' and proname not in ('now', 'enqueue')
+        and prorettype <> 'trigger'::regtype
     );
     drop type leasehold.listed_job;
   end $$`,

@@ -45,7 +45,7 @@ export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional
   onDuplicate: optional(
     choice(
       ['keep', 'replace'],
-      "When the `uniqueKey` is taken, `keep` (the default) drops this job, and `replace` gives the holder this job's payload, priority and time, or follows a holder that has already started.",
+      "When the `uniqueKey` is taken, `keep` (the default) drops this job, and `replace` gives the holder this job's payload, priority and time, every other option that is given except its dependencies, and a full set of attempts; or it follows a holder that has already started.",
     ),
   ),
   dependsOn: optional(

@@ -18,6 +18,7 @@ const LISTS: Record<string, [readonly JobOption[], (option: JobOption) => string
   storedOptions: [stored, ({ column }) => column],
   liveOptions: [stored.filter((option) => option.inLiveJobs), ({ column }) => column],
   storedOptionsAsJson: [stored, ({ name, column }) => `'${name}', j.${column}`],
+  replacedOptions: [stored, replaced],
 };
 
 /** The job's own value, else that in its queue's `defaults`, else the service's. */
@@ -31,6 +32,11 @@ function withDefaults({ name, column, type, hasQueueDefault, fallback }: JobOpti
   if (hasQueueDefault) choices.push(`(defaults->>'${name}')::${type}`);
   if (fallback !== undefined) choices.push(`cast(${literal(fallback)} as ${type})`);
   return choices.length === 1 ? column : `coalesce(${choices.join(', ')})`;
+}
+
+/** For an update of `jobs j`: the value in `item` if the JSON `item.given` names the option, else the job's own. */
+function replaced({ name, column }: JobOption): string {
+  return `${column} = case when item.given ? '${name}' then item.${column} else j.${column} end`;
 }
 
 function literal(value: unknown): string {

@@ -45,6 +45,10 @@ export const jobs = leasehold.table(
     /** The schedule that made this job or its ancestor, and the id of the job that it made. */
     schedule: name('schedule'),
     runId: int8('run_id'),
+    /** The attempts that it had had when it was last replaced. Its retry delay counts from there. */
+    attemptsReplaced: integer('attempts_replaced'),
+    /** A job that it needed, and that was deleted without having completed. So it can never run. */
+    lostDependency: int8('lost_dependency'),
   },
   (t) => [index('jobs_by_parent').on(t.parentId, t.id).where(sql`parent_id is not null`)],
 );
@@ -59,7 +63,13 @@ export const idempotencyKeys = leasehold.table(
 /** Who holds each `uniqueKey` now. */
 export const uniqueKeys = leasehold.table(
   'unique_keys',
-  { jobId: int8('job_id').notNull(), queue: name('queue').notNull(), key: name('key').notNull() },
+  {
+    jobId: int8('job_id').notNull(),
+    queue: name('queue').notNull(),
+    key: name('key').notNull(),
+    /** The started job that the holder took the key from, and runs after. It may have finished since. */
+    takenFrom: int8('taken_from'),
+  },
   (t) => [primaryKey({ columns: [t.queue, t.key] })],
 );
 

@@ -8,15 +8,18 @@ declare
   v_other bigint;
   v_skips boolean;
 begin
-  select j.queue, j.schedule, j.run_id,
+  select j.queue, j.schedule, j.run_id, j.lost_dependency,
     case when j.unique_until is distinct from 'started' or o.started_at is null then j.unique_key end as unique_key
   into job from leasehold.jobs j, leasehold.outcomes o where j.id = p_id and o.job_id = p_id;
 
   -- A child's dependency may be a sibling that comes back with it. If not, the review cancels it again.
   v_other := case when p_cause <> 'parent' then leasehold.broken_dependency(p_id) end;
-  if v_other is not null then
+  if v_other is not null or (p_cause = 'retry' and leasehold.lost_dependency_unnoted(p_id)) then
     code := 'invalid_state';
-    detail := format('Job %s depends on job %s, which did not complete. Retry that one first.', p_id, v_other);
+    detail := format('Job %s depends on %s, which did not complete', p_id, coalesce('job ' || v_other, 'another')) || case
+      when v_other is not null and job.lost_dependency is null then '. Retry that one first.'
+      else ' and is no longer kept. To run it anyway, enqueue it again without that dependency.'
+    end;
     return;
   end if;
 
@@ -38,13 +41,27 @@ begin
 
   if job.unique_key is not null then
     insert into leasehold.unique_keys (job_id, queue, key) values (p_id, job.queue, job.unique_key) on conflict do nothing;
-    if not found then
+    if not found and not leasehold.follow_holder_again(p_id, job.queue, job.unique_key) then
       code := 'unique_conflict';
       detail := format('Another job now holds the uniqueKey of job %s. Cancel that job, or let it finish.', p_id);
       return;
     end if;
   end if;
   if v_skips then runs := runs || jsonb_build_object(job.schedule, job.run_id); end if;
+end $$;
+
+-- For a successor that was cancelled: takes the key over once more, if the job that it follows still has it.
+create function leasehold.follow_holder_again(p_id bigint, p_queue text, p_key text) returns boolean
+language plpgsql volatile as $$
+declare
+  v_holder bigint := (select job_id from leasehold.unique_keys where queue = p_queue and key = p_key);
+begin
+  if exists (select from leasehold.splits where job_id = p_id)
+    or not exists (select from leasehold.dependencies where job_id = p_id and dependency_id = v_holder)
+  then
+    return false;
+  end if;
+  return leasehold.take_key_over(p_queue, p_key, v_holder, p_id);
 end $$;
 
 -- Brings failed and cancelled jobs back, under the settler's lock. Gives a row for each such job, with a
@@ -60,18 +77,32 @@ declare
   v_id bigint;
   v_plain boolean;
   v_runs jsonb := '{}'::jsonb;
+  v_down bigint[] := array(
+    select job_id from leasehold.outcomes where job_id = any(p_ids) and state || '' <> 'completed' order by job_id for update
+  );
+  v_cycles jsonb;
 begin
+  if cardinality(v_down) = 0 then return; end if;
+  -- A retry by hand answers for all that it will bring back. The later steps check again, since jobs change meanwhile.
+  v_cycles := leasehold.cycles_after_revival(v_down, p_look_ahead => p_cause = 'retry');
+
   for v_id, v_plain in
     select o.job_id,
-      (select j.unique_key is null and j.schedule is null from leasehold.jobs j where j.id = o.job_id)
+      o.ending <> 'dependency'
+        and (select num_nonnulls(j.unique_key, j.schedule, j.lost_dependency) = 0 from leasehold.jobs j where j.id = o.job_id)
         and not exists (select from leasehold.dependencies d where d.job_id = o.job_id offset 0)
-    from leasehold.outcomes o where o.job_id = any(p_ids) and o.state || '' <> 'completed'
-    order by o.job_id for update
+    from leasehold.outcomes o where o.job_id = any(v_down) order by o.job_id
   loop
     id := v_id;
     code := null;
     detail := null;
-    if not v_plain then
+    if v_cycles ? v_id::text then
+      code := 'invalid_state';
+      detail := format(
+        'Retrying job %s would leave jobs %s waiting for each other. Enqueue a new job in its place.',
+        v_id, v_cycles->>v_id::text
+      );
+    elsif not v_plain then
       select * into v_runs, code, detail from leasehold.clear_for_revival(v_id, p_cause, v_runs);
     end if;
     if code is null then v_ids := v_ids || v_id; end if;
@@ -130,6 +161,8 @@ declare
   v_ancestor bigint;
 begin
   perform leasehold.lock_settler();
+  -- Every workflow now waits for us, so we wait for nobody: an open transaction may hold a key that a job needs.
+  set local lock_timeout = '50ms';
   for id, v_state in
     select j.id, coalesce(
       (select l.state from leasehold.live_jobs l where l.id = j.id),

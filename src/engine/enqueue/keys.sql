@@ -36,7 +36,6 @@ create function leasehold.take_unique_keys(
 ) language plpgsql volatile as $$
 declare
   item record;
-  holder leasehold.live_jobs;
   v_holder bigint;
   v_aliased boolean := false;
   v_item integer;
@@ -52,7 +51,7 @@ begin
     )
     select * from wanted where p_ids[n] not in (select job_id from won) order by queue, key, n
   loop
-    -- The holder may give the key up at any moment until its row is locked.
+    -- The holder may start, or give the key up, at any moment until something is locked.
     loop
       select job_id into v_holder from leasehold.unique_keys where queue = item.queue and key = item.key;
       if not found then
@@ -63,24 +62,20 @@ begin
       end if;
       exit when item.on_duplicate is distinct from 'replace';
 
-      if p_ids[width_bucket(v_holder, p_ids)] is distinct from v_holder then
-        select * into holder from leasehold.live_jobs where id = v_holder for update;
-        if holder.unique_key is null then
-          -- It has let go, and its key's row with it.
-          delete from leasehold.unique_keys where queue = item.queue and key = item.key and job_id = v_holder;
-          continue;
-        end if;
-        if holder.state = 'running' or holder.waiting_on in ('children', 'retries') then
-          update leasehold.live_jobs set unique_key = null where id = v_holder;
-          update leasehold.unique_keys set job_id = p_ids[item.n] where queue = item.queue and key = item.key;
-          follows := coalesce(follows, array_fill(null::bigint, array[cardinality(p_ids)]));
-          follows[item.n] := v_holder;
-          v_holder := null;
-          exit;
-        end if;
+      -- A holder that this very call makes has no row yet.
+      if p_ids[width_bucket(v_holder, p_ids)] = v_holder or leasehold.lock_idle_holder(item.queue, item.key, v_holder) then
+        replacing := replacing || item.n;
+        exit;
+      elsif leasehold.take_key_over(item.queue, item.key, v_holder, p_ids[item.n]) then
+        follows := coalesce(follows, array_fill(null::bigint, array[cardinality(p_ids)]));
+        follows[item.n] := v_holder;
+        v_holder := null;
+        exit;
       end if;
-      replacing := replacing || item.n;
-      exit;
+      -- So that a key which names no unfinished job cannot keep this loop going.
+      delete from leasehold.unique_keys
+      where queue = item.queue and key = item.key and job_id = v_holder
+        and not exists (select from leasehold.live_jobs where id = v_holder);
     end loop;
 
     p_same[item.n] := v_holder;
@@ -99,39 +94,55 @@ begin
   end if;
 end $$;
 
--- Gives each holder the payload, priority and time of the last item that replaces it.
-create function leasehold.replace_jobs(
-  p_specs json, p_payloads text[], p_same bigint[], p_replacing integer[], p_at timestamptz
-) returns void language plpgsql volatile as $$
-declare
-  item record;
+-- Too late to change its input: it runs, or has run and waits for its children.
+create function leasehold.has_started(p_state text, p_waiting_on text) returns boolean
+language sql immutable as $$ select p_state = 'running' or coalesce(p_waiting_on, '') in ('children', 'retries') $$;
+
+-- Locks the job if it holds the key and has not started. The caller may be an application's transaction that
+-- stays open for long, so a running job is never left with a lock that its heartbeats would wait for.
+create function leasehold.lock_idle_holder(p_queue text, p_key text, p_id bigint) returns boolean
+language plpgsql volatile as $$
 begin
-  for item in
-    select distinct on (p_same[n]) p_same[n] as id, p_payloads[n] as payload, priority,
-      greatest(p_at, run_at, p_at + make_interval(secs => delay_seconds)) as due
-    from leasehold.new_jobs_with_defaults(p_specs) where n in (select unnest(p_replacing) offset 0)
-    order by p_same[n], n desc
-  loop
-    with stored as (
-      update leasehold.jobs set payload = item.payload, priority = item.priority where id = item.id
-      returning coalesce(octet_length(payload), 0) + coalesce(octet_length(metadata), 0) as bytes
-    ), forgotten as (
-      -- A checkpoint belongs to the old payload.
-      delete from leasehold.progress where job_id = item.id
-    )
-    update leasehold.live_jobs
-    set input_bytes = (select bytes from stored), checkpoint_bytes = null, priority = item.priority
-    where id = item.id;
-    perform leasehold.move_job(item.id, item.due);
-  end loop;
+  -- A row stays locked even if a claim that we waited for has started it. So the first lock is one that keeps
+  -- claims out and lets heartbeats through.
+  perform from leasehold.live_jobs where id = p_id and not leasehold.has_started(state, waiting_on) for key share;
+  if not found then return false; end if;
+  perform from leasehold.live_jobs where id = p_id and not leasehold.has_started(state, waiting_on) for no key update;
+  return found and exists (select from leasehold.unique_keys where queue = p_queue and key = p_key and job_id = p_id);
 end $$;
 
+-- Passes the key from a holder that has started to a successor, which must wait for it. False if the holder
+-- is no such job. The holder's row is left alone, for the sake of its heartbeats, and goes on naming the key.
+create function leasehold.take_key_over(p_queue text, p_key text, p_holder bigint, p_successor bigint)
+returns boolean language plpgsql volatile as $$
+begin
+  update leasehold.unique_keys set job_id = p_successor, taken_from = p_holder
+  where queue = p_queue and key = p_key and job_id = p_holder
+    and exists (select from leasehold.live_jobs where id = p_holder and leasehold.has_started(state, waiting_on));
+  return found;
+end $$;
+
+-- A successor that ends before the job that it follows hands the key back, so that no third job runs beside that one.
 create function leasehold.free_unique_keys(p_jobs leasehold.live_jobs[])
 returns void language plpgsql volatile as $$
 declare
   holder record;
 begin
-  for holder in select id, queue, unique_key from unnest(p_jobs) where unique_key is not null order by 2, 3 loop
+  for holder in
+    select id, queue, unique_key, waiting_on from unnest(p_jobs) where unique_key is not null order by 2, 3
+  loop
+    if holder.waiting_on = 'dependencies' then
+      -- The row's lock settles which of the two finishes first. An earlier build's takeover has cleared the column.
+      update leasehold.live_jobs set unique_key = holder.unique_key where id = (
+        select taken_from from leasehold.unique_keys
+        where queue = holder.queue and key = holder.unique_key and job_id = holder.id
+      );
+      if found then
+        update leasehold.unique_keys set job_id = taken_from, taken_from = null
+        where queue = holder.queue and key = holder.unique_key;
+        continue;
+      end if;
+    end if;
     delete from leasehold.unique_keys where queue = holder.queue and key = holder.unique_key and job_id = holder.id;
   end loop;
 end $$;

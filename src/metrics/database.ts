@@ -1,5 +1,6 @@
 import { Gauge, Registry } from 'prom-client';
-import { JOB_STATES, type Queue } from '../contract/index.ts';
+import { JOB_STATES, type Queue, type StateCounts } from '../contract/index.ts';
+import { sqlFunction } from '../db/functions/call.ts';
 import type { Engine } from '../engine/engine.ts';
 import {
   type OldestSnapshot,
@@ -9,11 +10,22 @@ import {
 } from '../engine/health/storage.ts';
 import { readQueues } from '../engine/queues/get.ts';
 import { type Backlog, collectionBacklog } from '../engine/retention/collector.ts';
+import { MOST_QUEUES, OTHER_QUEUES } from './queue-labels.ts';
+
+const queuesToWatch = sqlFunction('queues_to_watch').as<Choice>();
+
+interface Choice {
+  readonly names: string[];
+  readonly omitted: number;
+  /** The jobs of the omitted queues together. */
+  readonly omittedJobs: Partial<StateCounts> | null;
+}
 
 /** What is true of the whole service, so that every instance reports the same. None of it counts jobs. */
 export interface Reading {
   snapshot?: OldestSnapshot;
   tables?: TableFigures[];
+  choice?: Choice;
   queues?: Queue[];
   backlog?: Backlog[];
 }
@@ -25,14 +37,15 @@ export interface Reading {
 export async function readDatabase(engine: Engine, into: Reading): Promise<void> {
   into.snapshot = await oldestSnapshot(engine.db);
   into.tables = await tableFigures(engine.db);
-  into.queues = await readQueues(engine, {});
-  into.backlog = await collectionBacklog(engine.db);
+  into.choice = await queuesToWatch(engine.db, { most: MOST_QUEUES });
+  into.queues = await readQueues(engine, into.choice.names);
+  into.backlog = await collectionBacklog(engine.db, into.choice.names);
 }
 
 type Sample = [labels: Record<string, string>, value: number];
 
 /** Made afresh for each scrape, so that a deleted queue or an unreachable database leaves no stale series. */
-export function gaugesOf({ snapshot, tables = [], queues = [], backlog }: Reading): Registry {
+export function gaugesOf({ snapshot, tables = [], choice, queues = [], backlog }: Reading): Registry {
   const registry = new Registry();
   const gauge = (name: string, help: string, samples: Sample[]) => {
     if (!samples[0]) return;
@@ -50,12 +63,19 @@ export function gaugesOf({ snapshot, tables = [], queues = [], backlog }: Readin
   for (const { queue, lagSeconds } of backlog ?? [])
     lags.set(queue, Math.max(lags.get(queue) ?? 0, lagSeconds));
 
+  const counted: { name: string; counts: Partial<StateCounts> }[] = [...queues];
+  if (choice?.omittedJobs) counted.push({ name: OTHER_QUEUES, counts: choice.omittedJobs });
   gauge(
     'jobs',
     'Jobs that are kept, by state.',
-    queues.flatMap(({ name, counts }) =>
-      JOB_STATES.map((state): Sample => [{ queue: name, state }, counts[state]]),
+    counted.flatMap(({ name, counts }) =>
+      JOB_STATES.map((state): Sample => [{ queue: name, state }, counts[state] ?? 0]),
     ),
+  );
+  gauge(
+    'queues_omitted',
+    `Queues without series of their own, since there are more than ${MOST_QUEUES}.`,
+    choice ? [[{}, choice.omitted]] : [],
   );
   gauge(
     'oldest_ready_seconds',

@@ -1,11 +1,15 @@
 import type { Registry } from 'prom-client';
 import type { Engine } from '../engine/engine.ts';
+import { QueueLabels } from './queue-labels.ts';
 import { Distribution, Tally } from './tallies.ts';
 
 const JOB_SECONDS = [0.005, 0.025, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14_400, 86_400];
 
-/** Counts what this instance does with jobs. Returns a function that drops the series of deleted queues. */
-export function countJobs(registry: Registry, { events }: Engine): (queues: ReadonlySet<string>) => void {
+/** Drops the series of queues that have to make room, and of those not among `existing`, if that is known. */
+type Prune = (existing: ReadonlySet<string> | undefined) => void;
+
+/** Counts what this instance does with jobs. */
+export function countJobs(registry: Registry, { events }: Engine): Prune {
   const enqueued = new Tally(
     registry,
     { name: 'leasehold_jobs_enqueued_total', help: 'Jobs enqueued through this instance.' },
@@ -37,14 +41,17 @@ export function countJobs(registry: Registry, { events }: Engine): (queues: Read
     JOB_SECONDS,
   );
 
-  events.on('enqueued', (queue) => enqueued.add(queue));
-  events.on('started', (queue, seconds) => waited.observe(queue, seconds));
+  const labels = new QueueLabels();
+  events.on('enqueued', (queue) => enqueued.add(labels.of(queue)));
+  events.on('started', (queue, seconds) => waited.observe(labels.of(queue), seconds));
   events.on('ended', (queue, ending, state, seconds) => {
-    ended.add(queue, ending, state);
-    ran.observe(queue, seconds);
-    if (ending === 'expire') reclaimed.add(queue);
+    const label = labels.of(queue, ending === 'fail' || ending === 'expire');
+    ended.add(label, ending, state);
+    ran.observe(label, seconds);
+    if (ending === 'expire') reclaimed.add(label);
   });
-  return (queues) => {
-    for (const metric of [enqueued, ended, reclaimed, waited, ran]) metric.keepOnly(queues);
+  return (existing) => {
+    const kept = labels.prune(existing, performance.now());
+    for (const metric of [enqueued, ended, reclaimed, waited, ran]) metric.keepOnly(kept);
   };
 }

@@ -15,7 +15,7 @@ export interface Metrics {
 
 export function createMetrics(engine: Engine): Metrics {
   const registry = new Registry();
-  const keepQueues = countJobs(registry, engine);
+  const pruneQueues = countJobs(registry, engine);
   timeStatements(registry, engine);
   watchInstance(registry, engine);
 
@@ -42,7 +42,7 @@ export function createMetrics(engine: Engine): Metrics {
     observeRequest: timeRequests(registry),
     async render() {
       const reading = await read();
-      if (reading.queues) keepQueues(new Set(reading.queues.map(({ name }) => name)));
+      pruneQueues(reading.choice?.omitted === 0 ? new Set(reading.choice.names) : undefined);
       return Registry.merge([gaugesOf(reading), registry, processMetrics()]).metrics();
     },
   };

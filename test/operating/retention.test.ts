@@ -120,7 +120,9 @@ test('the batch grows while it is quick, and shrinks when it is slow or fails', 
   expect(sizeAfter(() => batch.took(1, { full: true }))).toBe(1000);
   expect(sizeAfter(() => batch.took(900, { full: true }))).toBe(500);
   expect(sizeAfter(() => batch.failed())).toBe(50);
-  expect(sizeAfter(() => batch.failed())).toBe(10);
+  expect(sizeAfter(() => batch.failed())).toBe(5);
+  expect(sizeAfter(() => batch.failed())).toBe(1);
+  expect(sizeAfter(() => batch.took(900, { full: true }))).toBe(2);
 });
 
 describePostgres('beside open transactions', async () => {

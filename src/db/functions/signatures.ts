@@ -29,13 +29,20 @@ export const SIGNATURES = {
     gives: { id: 'int8', state: 'text', again: 'bool' },
     many: true,
   },
-  collect_groups: { takes: { batch: 'int4' }, gives: 'int4' },
-  collect_jobs: { takes: { of_queue: 'text', of_state: 'text', batch: 'int4' }, gives: 'bool' },
-  collect_statistics: { takes: {}, gives: 'void' },
+  collect_activity: { takes: { batch: 'int4' }, gives: 'bool' },
+  collect_counts: {
+    takes: { after: 'text', most_rows: 'int4' },
+    gives: { upto: 'text', moment: 'timestamptz' },
+  },
+  collect_groups: { takes: { of_queue: 'text', batch: 'int4' }, gives: 'int4' },
+  collect_jobs: {
+    takes: { of_queue: 'text', of_state: 'text', batch: 'int4', 'pass_over?': 'bool' },
+    gives: 'bool',
+  },
   collect_workers: { takes: { batch: 'int4' }, gives: 'int4' },
   collection_backlog: {
-    takes: {},
-    gives: { queue: 'text', state: 'text', lag_seconds: 'float8', due: 'bool' },
+    takes: { 'queues?': 'text[]' },
+    gives: { queue: 'text', state: 'text', lag_seconds: 'float8' },
     many: true,
   },
   complete_jobs: {
@@ -293,7 +300,11 @@ export const SIGNATURES = {
     takes: { p_queue: 'text', p_group: 'text', p_priority: 'int2', p_limit: 'int4' },
     gives: 'json',
   },
-  needed_jobs: { takes: { ids: 'int8[]' }, gives: { id: 'int8', by_parent: 'bool' }, many: true },
+  needed_jobs: {
+    takes: { ids: 'int8[]', 'most_dependants?': 'int4' },
+    gives: { id: 'int8', by_parent: 'bool' },
+    many: true,
+  },
   new_ids: { takes: { p_count: 'int4' }, gives: 'int8[]' },
   news_horizon: { takes: {}, gives: 'xid8' },
   oldest_snapshot: { takes: {}, gives: { seconds: 'float8', transactions: 'int4', holder: 'text' } },
@@ -366,6 +377,10 @@ export const SIGNATURES = {
   },
   promote_jobs: { takes: { p_ids: 'int8[]' }, gives: 'int4' },
   purge_jobs: { takes: { ids: 'int8[]' }, gives: 'int4' },
+  purge_some: {
+    takes: { ids: 'int8[]', most_rows: 'int4' },
+    gives: { deleted: 'int4', dealt_with: 'int4' },
+  },
   put_schedule: {
     takes: {
       p_name: 'text',
@@ -385,14 +400,9 @@ export const SIGNATURES = {
     many: true,
   },
   queue_exists: { takes: { p_queue: 'text' }, gives: 'bool' },
+  queue_names: { takes: { after: 'text', most: 'int4', 'reach?': 'text' }, gives: 'text[]' },
   queue_summaries: {
-    takes: {
-      after: 'text',
-      known_floors: 'jsonb',
-      'only_queue?': 'text',
-      'reach?': 'text',
-      'most?': 'int4',
-    },
+    takes: { names: 'text[]', known_floors: 'jsonb' },
     gives: {
       name: 'text',
       paused: 'bool',
@@ -412,6 +422,14 @@ export const SIGNATURES = {
       blocked_groups: 'int4',
     },
     many: true,
+  },
+  queues_to_watch: {
+    takes: { most: 'int4' },
+    gives: { names: 'text[]', omitted: 'int4', omitted_jobs: 'json' },
+  },
+  queues_with_idle_groups: {
+    takes: { after: 'text', most: 'int4' },
+    gives: { upto: 'text', moment: 'timestamptz', queues: 'text[]' },
   },
   read_news: {
     takes: { 'p_since?': 'pg_snapshot' },
@@ -475,6 +493,10 @@ export const SIGNATURES = {
     takes: { p_ids: 'int8[]', 'p_reach?': 'text' },
     gives: { id: 'int8', code: 'text', detail: 'text' },
     many: true,
+  },
+  review_backlog: {
+    takes: { after: 'text', most_rows: 'int4', also: 'text[]' },
+    gives: { upto: 'text', moment: 'timestamptz', backlog: 'json' },
   },
   roll_up_counts: { takes: { batch: 'int4' }, gives: 'bool' },
   run_schedule: {
@@ -548,6 +570,7 @@ export const SIGNATURES = {
     takes: { p_from: 'timestamptz', p_limit: 'int4' },
     gives: { upto: 'timestamptz', more: 'bool' },
   },
+  unlocked_jobs: { takes: { ids: 'int8[]' }, gives: 'int8[]' },
   within_edge_limit: { takes: { p_ids: 'int8[]', 'p_edges?': 'int4' }, gives: 'int8[]' },
   worker_page: {
     takes: { after: 'text', most: 'int4', 'reach?': 'text' },

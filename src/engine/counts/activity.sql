@@ -16,6 +16,7 @@ begin
     sum(a.waited_seconds) / nullif(sum(a.started), 0), sum(a.ran_seconds) / nullif(sum(a.ended), 0)
   from (select v_latest - v_step * back as at from generate_series(0, p_steps - 1) back) steps
   left join leasehold.activity a on a.at = steps.at and a.step_seconds = p_step_seconds
+    and a.at > v_latest - v_step * p_steps
     and (p_queue is null or a.queue = p_queue) and (p_reach is null or a.queue ~ p_reach)
   group by 1 order by 1;
 end $$;

@@ -5,6 +5,9 @@ import { sqlFunction } from '../../db/functions/call.ts';
 const rollUp = sqlFunction('roll_up_counts').as<boolean>();
 const CHANGES_PER_ROLL_UP = 20_000;
 
+/** The size of each instance's next roll-up. */
+const batches = new WeakMap<Queryable, number>();
+
 export function withZeros(counts: Partial<StateCounts> | null): StateCounts {
   return Object.fromEntries(JOB_STATES.map((state) => [state, counts?.[state] ?? 0])) as StateCounts;
 }
@@ -22,6 +25,16 @@ export function totalOf(counts: StateCounts): number {
 }
 
 /** Returns whether more changes are waiting. Counts are exact without it; it keeps them cheap. */
-export function rollUpCounts(db: Queryable, batch = CHANGES_PER_ROLL_UP): Promise<boolean> {
-  return rollUp(db, { batch });
+export async function rollUpCounts(
+  db: Queryable,
+  batch: number = batches.get(db) ?? CHANGES_PER_ROLL_UP,
+): Promise<boolean> {
+  try {
+    const more = await rollUp(db, { batch });
+    batches.set(db, Math.min(2 * batch, CHANGES_PER_ROLL_UP));
+    return more;
+  } catch (error) {
+    batches.set(db, Math.ceil(batch / 10));
+    throw error;
+  }
 }

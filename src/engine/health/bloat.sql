@@ -44,6 +44,8 @@ begin
   select i.relname into chosen from pg_index x join pg_class i on i.oid = x.indexrelid
   where i.relnamespace = 'leasehold'::regnamespace and not x.indisvalid and i.relname ~ '_cc(new|old)\d*$'
     and pg_has_role(i.relowner, 'usage')
+    -- One that cannot be dropped must not take every turn.
+    and not exists (select from leasehold.rebuilds r where r.index_name = i.relname and r.started_at > moment - interval '10 minutes')
   limit 1;
   if not found then
     work := 'reindex index concurrently leasehold.%I';

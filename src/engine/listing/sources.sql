@@ -57,7 +57,7 @@ $$;
 -- The ids of a set that is small enough to sort, or with `most`, enough of them to tell whether it is.
 create function leasehold.unordered_jobs(source text, f jsonb, of_queue text, of_state text, most int)
 returns setof bigint
-language plpgsql stable as $$
+language plpgsql stable set plan_cache_mode = force_generic_plan as $$
 begin
   case source
   when 'running' then

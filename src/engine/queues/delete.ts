@@ -3,11 +3,13 @@ import { type DeletedQueue, JOB_STATES, type JobState, Problem } from '../../con
 import { sqlFunction } from '../../db/functions/call.ts';
 import { groups, liveJobs } from '../../db/tables/index.ts';
 import { UNRESTRICTED } from '../access.ts';
-import { matchJobs, purgeJobs } from '../actions/bulk.ts';
+import { matchJobs } from '../actions/bulk.ts';
 import { cancelJobs } from '../actions/cancel.ts';
 import { isFinished, totalOf, unfinishedIn } from '../counts/counts.ts';
 import type { Engine } from '../engine.ts';
 import type { Lease } from '../leases/batches.ts';
+import { retryOnContention } from '../refusals.ts';
+import { purgeJobs } from '../retention/purge.ts';
 import { getQueue, readQueues } from './get.ts';
 
 /** Under the patience of common proxies. A larger queue takes several calls. */
@@ -15,6 +17,7 @@ const BUDGET_MS = 20_000;
 const GROUPS_PER_BATCH = 5000;
 
 const forgetQueue = sqlFunction('forget_queue').as<boolean>();
+const unlockedJobs = sqlFunction('unlocked_jobs').as<string[]>();
 
 /** Deletes the jobs in batches, and the settings last, so that a paused queue stays paused while it goes. */
 export async function deleteQueue(engine: Engine, name: string, force: boolean): Promise<DeletedQueue> {
@@ -34,7 +37,7 @@ export async function deleteQueue(engine: Engine, name: string, force: boolean):
     for (const state of JOB_STATES.filter((state) => force || isFinished(state))) {
       deletedJobs += await deleteJobsIn(engine, name, state, deadline);
     }
-    const [queue] = await readQueues(engine, { name });
+    const [queue] = await readQueues(engine, [name]);
     const remainingJobs = queue ? totalOf(queue.counts) : 0;
     if (remainingJobs === 0 && (await forget(engine, name))) return { name, deletedJobs, remainingJobs };
     if (deletedJobs === deletedBefore || performance.now() > deadline) {
@@ -57,13 +60,18 @@ async function deleteJobsIn(
     cursor = nextCursor;
     if (ids.length === 0) continue;
     if (!isFinished(state)) await stop(engine, ids);
-    deleted += await purgeJobs(engine, ids);
+    deleted += await purgeJobs(engine, ids, deadline);
   } while (cursor !== null && performance.now() < deadline);
   return deleted;
 }
 
-/** A running job is handed back on its worker's behalf, which ends it as cancelled. */
-async function stop(engine: Engine, ids: string[]): Promise<void> {
+/**
+ * A running job is handed back on its worker's behalf, which ends it as cancelled. One that an application's
+ * open transaction holds is left for a later call, or it would keep the whole batch from being cancelled.
+ */
+async function stop(engine: Engine, wanted: string[]): Promise<void> {
+  const ids = await unlockedJobs(engine.db, { ids: wanted });
+  if (ids.length === 0) return;
   await cancelJobs(engine, ids);
   const leases = await engine.db.orm('leases_to_end', (orm) =>
     orm
@@ -78,7 +86,7 @@ async function stop(engine: Engine, ids: string[]): Promise<void> {
 
 async function forget(engine: Engine, name: string): Promise<boolean> {
   while (await deleteSomeGroups(engine, name));
-  const forgotten = await forgetQueue(engine.db, { ofQueue: name });
+  const forgotten = await retryOnContention(() => forgetQueue(engine.db, { ofQueue: name }));
   engine.changes.announce();
   return forgotten;
 }
@@ -94,7 +102,8 @@ async function deleteSomeGroups({ db }: Engine, queue: string): Promise<boolean>
       .where(ofQueue)
       .orderBy(name)
       .offset(GROUPS_PER_BATCH)
-      .limit(GROUPS_PER_BATCH);
+      .limit(GROUPS_PER_BATCH)
+      .for('update', { skipLocked: true });
     return orm
       .delete(groups)
       .where(and(ofQueue, inArray(name, batch)))

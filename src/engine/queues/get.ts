@@ -12,27 +12,13 @@ import type { Engine } from '../engine.ts';
 import { nameOfCursor, pageByName } from '../paging.ts';
 
 const queueSummaries = sqlFunction('queue_summaries').as<Queue & { floors: object | null }>();
+const queueNames = sqlFunction('queue_names').as<string[]>();
 const queueExists = sqlFunction('queue_exists');
 
-interface Selection {
-  readonly name?: string;
-  readonly reach?: string | null;
-  readonly after?: string;
-  readonly most?: number;
-}
-
-export async function readQueues(
-  { db, readyFloors }: Engine,
-  { name, reach, after = '', most }: Selection,
-): Promise<Queue[]> {
-  const known = name === undefined ? Object.fromEntries(readyFloors) : { [name]: readyFloors.get(name) };
-  const rows = await queueSummaries(db, {
-    onlyQueue: name,
-    reach,
-    after,
-    most,
-    knownFloors: JSON.stringify(known),
-  });
+/** Those of the queues that exist, in order of name. */
+export async function readQueues({ db, readyFloors }: Engine, names: readonly string[]): Promise<Queue[]> {
+  const known = Object.fromEntries(names.map((name) => [name, readyFloors.get(name)]));
+  const rows = await queueSummaries(db, { names, knownFloors: JSON.stringify(known) });
   return rows.map(({ floors, ...queue }) => {
     if (floors) readyFloors.set(queue.name, floors);
     else readyFloors.delete(queue.name);
@@ -41,7 +27,7 @@ export async function readQueues(
 }
 
 export async function getQueue(engine: Engine, name: string): Promise<Queue> {
-  const [queue] = await readQueues(engine, { name });
+  const [queue] = await readQueues(engine, [name]);
   if (!queue) throw noSuchQueue(name);
   return queue;
 }
@@ -49,8 +35,8 @@ export async function getQueue(engine: Engine, name: string): Promise<Queue> {
 export async function listQueues(engine: Engine, caller: Caller, query: PageQuery): Promise<QueueList> {
   const { limit = DEFAULT_PAGE_SIZE } = query;
   const selection = { reach: caller.reach, after: nameOfCursor(query.cursor), most: limit + 1 };
-  const { items, nextCursor } = pageByName(await readQueues(engine, selection), limit, ({ name }) => name);
-  return { queues: items, nextCursor };
+  const { items, nextCursor } = pageByName(await queueNames(engine.db, selection), limit, (name) => name);
+  return { queues: await readQueues(engine, items), nextCursor };
 }
 
 export async function requireQueue(engine: Engine, name: string): Promise<void> {

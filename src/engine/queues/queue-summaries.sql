@@ -1,13 +1,32 @@
--- Queues in order of name, with their settings and figures. A queue exists when it has settings or has had jobs.
-create function leasehold.queue_summaries(
-  after text, known_floors jsonb, only_queue text default null, reach text default null, most int default null
-) returns table (
+-- The names of the first `most` queues after `after`. A queue exists when it has settings or has had jobs.
+create function leasehold.queue_names(after text, most int, reach text default null) returns text[]
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashagg = off set jit = off
+set plan_cache_mode = force_custom_plan
+as $$
+declare
+  unrolled record := leasehold.unrolled_xids();
+begin
+  return array(
+    (select name from leasehold.queues where name > after and (reach is null or name ~ reach) order by 1 limit most)
+    union
+    (select distinct queue from leasehold.queue_counts where queue > after and (reach is null or queue ~ reach)
+     order by 1 limit most)
+    union
+    select queue collate "C" from leasehold.unrolled_changes(unrolled.from_xid, unrolled.open_xids)
+    where queue collate "C" > after and (reach is null or queue ~ reach)
+    order by 1 limit most
+  );
+end $$;
+
+-- Those of the queues that exist, in order of name, with their settings and figures.
+create function leasehold.queue_summaries(names text[], known_floors jsonb) returns table (
   name text, paused boolean, concurrency integer, rate_limit jsonb, group_concurrency integer, group_rate_limit jsonb,
   group_ordered boolean, group_backoff jsonb, max_pass_over_seconds float8, defaults jsonb, retention json,
   held_until timestamptz, counts json, oldest_ready_seconds float8, floors jsonb, blocked_groups int
 )
 language plpgsql stable
-set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set jit = off
 as $$
 declare
   moment timestamptz := leasehold.now();
@@ -16,14 +35,12 @@ begin
   with counted as (
     select c.queue collate "C" as name, json_object_agg(c.state, c.jobs) as counts,
       bool_or(c.state = 'ready' and c.jobs > 0) as has_ready
-    from leasehold.job_counts(only_queue) c group by 1
+    from leasehold.job_counts_in(names) c group by 1
   ), configured as (
-    select q.name, q as settings from leasehold.queues q where only_queue is null or q.name = only_queue
+    select q.name, q as settings from leasehold.queues q where q.name = any(names)
   ), page as (
     select coalesce(c.name, q.name) as name, q.settings, c.counts, c.has_ready
     from counted c full join configured q on q.name = c.name
-    where coalesce(c.name, q.name) > after and (reach is null or coalesce(c.name, q.name) ~ reach)
-    order by 1 limit most
   )
   select p.name, coalesce(q.paused, false), q.concurrency, q.rate_limit, q.group_concurrency, q.group_rate_limit,
     coalesce(q.group_ordered, false), q.group_backoff,

@@ -1,3 +1,4 @@
+/** A distant database makes every batch look slow, so only a failure takes it below this. */
 const SMALLEST = 10;
 const LARGEST = 5000;
 const FIRST = 500;
@@ -19,10 +20,11 @@ export class BatchSize {
   }
 
   failed(): void {
-    this.#scale(0.1);
+    this.#size = Math.ceil(this.#size / 10);
   }
 
   #scale(factor: number): void {
-    this.#size = Math.min(Math.max(Math.round(this.#size * factor), SMALLEST), LARGEST);
+    const smallest = Math.min(2 * this.#size, SMALLEST);
+    this.#size = Math.min(Math.max(Math.round(this.#size * factor), smallest), LARGEST);
   }
 }

@@ -1,30 +1,40 @@
--- Forgets up to `batch` groups of one queue that have no override and have not changed for `failedSeconds`.
--- One that is still blocked for a time or has jobs to run is given another term. Returns how many it dealt with.
-create function leasehold.collect_groups(batch int) returns int
+-- Those of the next `most` queues with groups that have an idle one. `upto` is where to go on from, and null at the end.
+create function leasehold.queues_with_idle_groups(
+  after text, most int, out upto text, out moment timestamptz, out queues text[]
+)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$
+begin
+  moment := leasehold.now();
+  with recursive owner (queue) as (
+    select min(queue) from leasehold.groups where queue > after
+    union all
+    select (select min(g.queue) from leasehold.groups g where g.queue > owner.queue) from owner where owner.queue is not null
+  )
+  select case when count(queue) = most then max(queue) end,
+    coalesce(array_agg(queue) filter (where exists (select from leasehold.idle_groups(queue, moment, 1))), '{}')
+  into upto, queues from (select queue from owner limit most) stretch;
+end $$;
+
+-- Forgets up to `batch` groups of the queue that have no override and have not changed for `failedSeconds`. One
+-- that is still blocked for a time or has jobs to run is given another term. Returns how many it dealt with.
+-- The queue's claims wait behind it, so it gives up rather than wait itself.
+create function leasehold.collect_groups(of_queue text, batch int) returns int
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off set lock_timeout = '100ms'
+as $$
 declare
   moment timestamptz := leasehold.now();
-  of_queue text;
+  cutoff timestamptz := leasehold.retention_cutoff(of_queue, 'failed', moment);
   names text[];
   in_use text[];
   lifted text[];
 begin
-  with recursive owner (queue) as (
-    select min(queue) from leasehold.groups
-    union all
-    select (select min(g.queue) from leasehold.groups g where g.queue > owner.queue) from owner where owner.queue is not null
-  )
-  select queue into of_queue from owner where exists (select from leasehold.idle_groups(queue, moment, 1)) limit 1;
-  if not found then return 0; end if;
-
   perform leasehold.lock_settings(of_queue);
   names := array(
-    select name from leasehold.groups
-    where queue = of_queue and name = any(array(select leasehold.idle_groups(of_queue, moment, batch)))
-      and leasehold.group_is_idle(groups, leasehold.retention_cutoff(of_queue, 'failed', moment))
-    for update skip locked
+    select name from leasehold.groups where queue = of_queue and leasehold.group_is_idle(groups, cutoff)
+    order by changed_at limit batch for update skip locked
   );
   in_use := array(
     select s.name from leasehold.group_summaries(of_queue, names, 1) s
@@ -73,17 +83,42 @@ begin
   return gone;
 end $$;
 
--- Drops chart points that no period reaches, and the counts of queues that have been empty for a week, so
--- that a queue without settings ends as it began. Both tables hold at most a few hundred rows per queue.
-create function leasehold.collect_statistics() returns void
-language plpgsql as $$
+-- Drops up to `batch` points of each chart that no period reaches. Returns whether more may be waiting.
+create function leasehold.collect_activity(batch int) returns boolean
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+as $$
 declare
   moment timestamptz := leasehold.now();
+  gone int;
 begin
+  delete from leasehold.activity where ctid = any(array(
+    select point.ctid from unnest(array[60, 900]) step cross join lateral (
+      select ctid from leasehold.activity where step_seconds = step and at < moment - make_interval(secs => step * 100)
+      order by at limit batch for update skip locked
+    ) point
+  ));
+  get diagnostics gone = row_count;
+  return gone >= batch;
+end $$;
+
+-- In the next stretch of queues, drops the counts that have been zero for a week, so that a queue without
+-- settings ends as it began.
+create function leasehold.collect_counts(after text, most_rows int, out upto text, out moment timestamptz)
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set lock_timeout = '100ms'
+as $$
+declare
+  queues text[];
+begin
+  moment := leasehold.now();
+  select s.queues, s.upto into queues, upto from leasehold.counted_queues(after, most_rows) s;
   if not pg_try_advisory_xact_lock(leasehold.counts_lock()) then return; end if;
-  delete from leasehold.activity where at < moment - make_interval(secs => step_seconds * 100);
   with gone as (
-    delete from leasehold.queue_counts where jobs = 0 and changed_at < moment - interval '7 days' returning queue, state
+    delete from leasehold.queue_counts where queue = any(queues) and jobs = 0 and changed_at < moment - interval '7 days'
+    returning queue, state
   )
-  delete from leasehold.collection_marks where (queue, state) in (select queue, state from gone);
+  delete from leasehold.collection_marks where ctid = any(array(
+    select (select m.ctid from leasehold.collection_marks m where m.queue = gone.queue and m.state = gone.state) from gone
+  ));
 end $$;

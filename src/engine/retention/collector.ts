@@ -1,38 +1,60 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Queryable } from '../../db/database.ts';
+import { DatabaseError, type Queryable } from '../../db/database.ts';
+import { isContention } from '../../db/errors.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { BatchSize } from './batch-size.ts';
+import { RecordCollector } from './records.ts';
+import { type Stretch, Tour } from './tour.ts';
 
 const readBacklog = sqlFunction('collection_backlog').as<Backlog>();
+const reviewBacklog = sqlFunction('review_backlog').as<Stretch & { backlog: Backlog[] }>();
 const collectJobs = sqlFunction('collect_jobs').as<boolean>();
-const collectGroups = sqlFunction('collect_groups').as<number>();
-const collectWorkers = sqlFunction('collect_workers');
-const collectStatistics = sqlFunction('collect_statistics');
 
 /** How often it looks for other queues that have become due while it is busy. */
 const REVIEW_MS = 1000;
+/** A queue has up to seven counts. */
+const COUNTS_PER_REVIEW = 700;
 const TOLERATED_LAG_SECONDS = 10;
 const LONGEST_REST_MS = 200;
+const LONGEST_WAIT_AFTER_FAILURE_MS = 5 * 60_000;
 
-/** The finished jobs of one queue in one state. */
+/** The finished jobs of one queue in one state, of which some are due to go. */
 export interface Backlog {
   readonly queue: string;
   readonly state: string;
   readonly lagSeconds: number;
-  readonly due: boolean;
 }
 
-export function collectionBacklog(db: Queryable): Promise<Backlog[]> {
-  return readBacklog(db, {});
+export function collectionBacklog(db: Queryable, queues?: readonly string[]): Promise<Backlog[]> {
+  return readBacklog(db, { queues });
 }
+
+/** How the collection of one backlog is going. No other is affected by it. */
+interface Pace {
+  readonly batch: BatchSize;
+  /** In a row. */
+  failures: number;
+  /** By the database's clock, in milliseconds. */
+  notBefore: number;
+  /** Its first job failed even alone. */
+  passOver: boolean;
+}
+
+type Turn = Backlog & { readonly pace: Pace };
+
+const keyOf = ({ queue, state }: Backlog): string => `${queue} ${state}`;
 
 /** Deletes jobs that have passed their retention, a batch at a time, with the queues taking turns. */
 export class Collector {
   readonly #db: Queryable;
-  readonly #batch = new BatchSize();
+  readonly #tour = new Tour();
+  /** What the last review found. These are in every review until they have nothing due. */
+  #due = new Map<string, Turn>();
   /** Those that had a full batch in this round. */
-  #busy: Backlog[] = [];
-  #round: Backlog[] = [];
+  #busy: Turn[] = [];
+  #round: Turn[] = [];
+  /** Kept until the round is over, so that the other queues have their turns first. */
+  #failures: unknown[] = [];
   /** Since the last review. It ends with another, as parents may have freed children in any queue. */
   #wasBusy = false;
   #reviewedAt = 0;
@@ -47,19 +69,20 @@ export class Collector {
   async step(): Promise<boolean> {
     if (this.#round.length === 0) await this.#startRound();
     const next = this.#round.shift();
-    if (!next) return false;
-    if (await this.#collect(next)) {
+    if (next && (await this.#collect(next).catch((error: unknown) => this.#setBack(next, error)))) {
       this.#busy.push(next);
       this.#wasBusy = true;
     }
-    return this.#round.length > 0 || this.#wasBusy;
+    if (this.#round.length === 0 && this.#failures.length > 0) throw this.#failures.splice(0)[0];
+    return this.#round.length > 0 || this.#wasBusy || this.#tour.isBehind;
   }
 
   async #startRound(): Promise<void> {
     this.#round = this.#busy;
     this.#busy = [];
     if (this.#round.length > 0 && performance.now() - this.#reviewedAt < REVIEW_MS) return;
-    this.#round = (await collectionBacklog(this.#db)).filter(({ due }) => due);
+    await this.#review();
+    this.#round = [...this.#due.values()].filter(({ pace }) => pace.notBefore <= this.#tour.now);
     this.#reviewedAt = performance.now();
     this.#wasBusy = false;
     const lag = this.#round.reduce((longest, { lagSeconds }) => Math.max(longest, lagSeconds), 0);
@@ -67,32 +90,59 @@ export class Collector {
     this.#lagSeconds = lag;
   }
 
-  async #collect({ queue, state }: Backlog): Promise<boolean> {
-    const started = performance.now();
-    const batch = this.#batch.current;
-    const full = await collectJobs(this.#db, { ofQueue: queue, ofState: state, batch }).catch(
-      (error: unknown) => {
-        this.#batch.failed();
-        throw error;
-      },
+  async #review(): Promise<void> {
+    const before = this.#due;
+    const also = [...before.values()].map(({ queue }) => queue);
+    const { backlog } = await this.#tour.next((after) =>
+      reviewBacklog(this.#db, { after, mostRows: COUNTS_PER_REVIEW, also }),
     );
+    this.#due = new Map();
+    for (const found of backlog) {
+      const pace = before.get(keyOf(found))?.pace;
+      this.#due.set(keyOf(found), {
+        ...found,
+        pace: pace ?? { batch: new BatchSize(), failures: 0, notBefore: 0, passOver: false },
+      });
+    }
+  }
+
+  async #collect({ queue, state, pace }: Turn): Promise<boolean> {
+    const { batch, passOver } = pace;
+    const started = performance.now();
+    const full = await collectJobs(this.#db, {
+      ofQueue: queue,
+      ofState: state,
+      batch: batch.current,
+      passOver,
+    });
+    pace.passOver = false;
+    if (passOver) return full;
+    pace.failures = 0;
     const ms = performance.now() - started;
-    this.#batch.took(ms, { full });
+    batch.took(ms, { full });
     // Half of the time is left to the claims, for as long as that is enough to gain on the backlog.
     if (full && !this.#losingGround) await pause(Math.min(ms, LONGEST_REST_MS));
     return full;
   }
+
+  /** A failed batch may have kept the others waiting, so the next is smaller and comes later. */
+  #setBack({ pace }: Turn, error: unknown): false {
+    const outage = error instanceof DatabaseError && error.unavailable;
+    if (outage) this.#round = [];
+    pace.passOver = !outage && pace.batch.current === 1;
+    pace.batch.failed();
+    const now = this.#tour.now + performance.now() - this.#reviewedAt;
+    pace.notBefore = now + Math.min(1000 * 2 ** pace.failures++, LONGEST_WAIT_AFTER_FAILURE_MS);
+    if (!isContention(error)) this.#failures.push(error);
+    return false;
+  }
 }
 
-/** Claims on a queue with limits wait while its groups are collected, so the batch is small. */
-const GROUPS_PER_BATCH = 200;
-const WORKERS_PER_BATCH = 2000;
+const recordCollectors = new WeakMap<Queryable, RecordCollector>();
 
-/** Forgets idle groups, departed workers and old chart points. Returns whether more is waiting. */
-export async function collectRecords(db: Queryable): Promise<boolean> {
-  const groups = await collectGroups(db, { batch: GROUPS_PER_BATCH });
-  const workers = await collectWorkers(db, { batch: WORKERS_PER_BATCH });
-  if (groups > 0 || workers === WORKERS_PER_BATCH) return true;
-  await collectStatistics(db, {});
-  return false;
+/** A step of the database's one `RecordCollector`. */
+export function collectRecords(db: Queryable): Promise<boolean> {
+  const collector = recordCollectors.get(db) ?? new RecordCollector(db);
+  recordCollectors.set(db, collector);
+  return collector.step();
 }

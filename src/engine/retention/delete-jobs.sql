@@ -2,9 +2,45 @@
 create function leasehold.collection_lock() returns bigint
 language sql immutable as $$ select hashtextextended('leasehold.collection', 0) $$;
 
+-- The edges from a job's dependants, beginning with those that are the most likely to be unfinished.
+create function leasehold.edges_to(dependency bigint, most int) returns table (job_id bigint, place tid)
+language sql stable as $$
+  select job_id, ctid from leasehold.dependencies where dependency_id = dependency order by open desc, job_id desc limit most
+$$;
+
+-- As many of the first jobs as can be deleted by touching `most_rows` rows, and at least one. A large value is
+-- stored as a row for every 2,000 bytes. Finding this out reads no more than that many rows either.
+create function leasehold.jobs_within(ids bigint[], most_rows int) returns bigint[]
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+declare
+  too_many int;
+begin
+  select job.n into too_many
+  from unnest(ids) with ordinality job (id, n)
+  cross join lateral (
+    select 1 from leasehold.dependencies where job_id = job.id
+    union all select 1 from leasehold.dependencies where dependency_id = job.id
+    union all select 1 from leasehold.idempotency_keys where job_id = job.id
+    union all select 1 from leasehold.jobs where parent_id = job.id
+    union all select generate_series(0, (coalesce(pg_column_size(one), 0) + coalesce(pg_column_size(other), 0)) / 2000) from (
+      select payload, metadata from leasehold.jobs where id = job.id
+      union all select result, null from leasehold.outcomes where job_id = job.id
+      union all select result, null from leasehold.splits where job_id = job.id
+      union all select progress, checkpoint from leasehold.progress where job_id = job.id
+      union all select message, stack from leasehold.errors where job_id = job.id
+    ) stored (one, other)
+    offset 0
+  ) touched
+  offset most_rows limit 1;
+  return case when found then ids[:greatest(too_many - 1, 1)] else ids end;
+end $$;
+
 -- Those of the finished jobs that must stay even if all the others go: a job with an unfinished dependant
--- or child, and a child whose parent stays.
-create function leasehold.needed_jobs(ids bigint[]) returns table (id bigint, by_parent boolean)
+-- or child, and a child whose parent stays. With `most_dependants`, only so many of each job's are looked at.
+create function leasehold.needed_jobs(ids bigint[], most_dependants int default null)
+returns table (id bigint, by_parent boolean)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_custom_plan
 as $$
@@ -14,8 +50,11 @@ begin
   with recursive children as materialized (
     select job_id as id, parent_id from leasehold.outcomes where job_id = any(ids) and parent_id is not null
   ), needed (id, by_parent) as (
-    select d.dependency_id, false from leasehold.dependencies d
-    where d.dependency_id = any(ids) and (select true from leasehold.live_jobs where id = d.job_id)
+    select job, false from unnest(ids) job
+    where (
+      select true from leasehold.edges_to(job, most_dependants) edge
+      where (select true from leasehold.live_jobs where id = edge.job_id) limit 1
+    )
     union
     select s.job_id, false from leasehold.splits s
     where s.job_id = any(ids) and (select true from leasehold.live_jobs where parent_id = s.job_id limit 1)
@@ -29,15 +68,19 @@ begin
 end $$;
 
 -- Deletes those of the finished jobs that nothing needs, with all that hangs on them. The caller holds the
--- collection lock and their `outcomes` rows, which keeps a retry out. It gives up a wait for a lock before
--- PostgreSQL looks for deadlocks, so that a user's request is never the victim.
+-- collection lock and their `outcomes` rows, which keeps a retry out. It soon gives up a wait for a lock, so that
+-- other queues get their turn, and a user's request is never the victim of a deadlock.
+--
+-- Nothing limits the number of a job's dependants. A job that has too many comes alone from `jobs_within`. It
+-- loses the edges from some finished ones at each call, and is `partly_done` until few enough are left.
 create function leasehold.delete_jobs(
-  ids bigint[], out deleted bigint[], out kept_by_parent bigint[], out freed_children boolean
+  ids bigint[], out deleted bigint[], out kept_by_parent bigint[], out freed_children boolean, out partly_done boolean
 )
 language plpgsql
-set enable_seqscan = off set enable_bitmapscan = off set jit = off set lock_timeout = '500ms'
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off set lock_timeout = '100ms'
 as $$
 declare
+  most_dependants constant int := case when cardinality(ids) = 1 then 5000 end;
   locked bigint[];
   needed bigint[];
   parents bigint[];
@@ -45,8 +88,17 @@ begin
   -- A job that is being created holds its dependencies' rows. Only a later statement sees those that have just been.
   locked := array(select id from leasehold.jobs where id = any(ids) for update skip locked);
   select array_agg(id), coalesce(array_agg(id) filter (where by_parent), '{}') into needed, kept_by_parent
-  from leasehold.needed_jobs(locked);
+  from leasehold.needed_jobs(locked, most_dependants);
   deleted := case when needed is null then locked else array(select unnest(locked) except select unnest(needed)) end;
+  freed_children := false;
+
+  partly_done := most_dependants is not null
+    and exists (select from leasehold.edges_to(deleted[1], null) offset most_dependants);
+  if partly_done then
+    perform leasehold.drop_edges_to(deleted[1], most_dependants);
+    deleted := '{}';
+    return;
+  end if;
 
   with gone as (delete from leasehold.outcomes where job_id = any(deleted) returning queue, state)
   insert into leasehold.count_changes (queue, from_state, jobs) select queue, state, count(*) from gone group by 1, 2;
@@ -58,7 +110,6 @@ begin
   delete from leasehold.dependencies where dependency_id = any(deleted);
   with gone as (delete from leasehold.splits where job_id = any(deleted) returning job_id)
   select array_agg(job_id) into parents from gone;
-  freed_children := false;
   if parents is null then return; end if;
 
   -- Children that were set aside for these parents are due again, behind the collector's bookmark.
@@ -74,15 +125,32 @@ begin
   freed_children := found;
 end $$;
 
--- Deletes the jobs whatever their retention, as far as they are finished and nothing needs them.
-create function leasehold.purge_jobs(ids bigint[]) returns int
+create function leasehold.drop_edges_to(dependency bigint, most int) returns void
+language plpgsql as $$
+begin
+  delete from leasehold.dependencies where ctid = any(array(
+    select place from leasehold.edges_to(dependency, most) edge
+    where (select true from leasehold.live_jobs where id = edge.job_id) is null
+  ));
+end $$;
+
+-- Deletes the first of the jobs whatever their retention, as far as they are finished and nothing needs them.
+-- `dealt_with` is how many of them the caller need not send again.
+create function leasehold.purge_some(ids bigint[], most_rows int, out deleted int, out dealt_with int)
 language plpgsql
-set enable_seqscan = off set enable_bitmapscan = off set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set lock_timeout = '250ms'
 as $$
 declare
+  taken bigint[] := leasehold.jobs_within(ids, most_rows);
   finished bigint[];
+  outcome record;
 begin
   perform pg_advisory_xact_lock(leasehold.collection_lock());
-  finished := array(select job_id from leasehold.outcomes where job_id = any(ids) for update skip locked);
-  return cardinality((leasehold.delete_jobs(finished)).deleted);
+  finished := array(select job_id from leasehold.outcomes where job_id = any(taken) for update skip locked);
+  outcome := leasehold.delete_jobs(finished);
+  deleted := cardinality(outcome.deleted);
+  dealt_with := case when outcome.partly_done then 0 else cardinality(taken) end;
 end $$;
+
+create function leasehold.purge_jobs(ids bigint[]) returns int
+language sql as $$ select deleted from leasehold.purge_some(ids, 2147483647) $$;

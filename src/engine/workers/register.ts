@@ -10,8 +10,12 @@ import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import { nameOfCursor, pageByName } from '../paging.ts';
 
-/** Bounds memory and writes when workers make up a name for every claim. */
-const MOST_WORKERS_PER_FLUSH = 10_000;
+/**
+ * A row is a worker in one queue. This bounds memory and writes when workers make up a name for every claim.
+ * As many again are kept for queues without a row yet, so that those workers hide no other queue's.
+ */
+const MOST_ROWS_PER_FLUSH = 20_000;
+const ROWS_PER_STATEMENT = 2000;
 
 const recordWorkers = sqlFunction('record_workers');
 const workerPage = sqlFunction('worker_page', 'list_workers').as<WorkerInfo>();
@@ -27,6 +31,8 @@ interface Sighting {
 export class WorkerRegister {
   readonly #db: Queryable;
   #seen = new Map<string, Sighting>();
+  #queues = new Set<string>();
+  #rows = 0;
   #written: Promise<unknown> = Promise.resolve();
 
   constructor(db: Queryable) {
@@ -34,9 +40,14 @@ export class WorkerRegister {
   }
 
   note({ workerId: id = '', queues, capacity, maxCost }: ClaimRequest): void {
-    if (this.#seen.size >= MOST_WORKERS_PER_FLUSH) return;
     // One name may claim from different queues in different calls.
-    this.#seen.set(`${queues.join()} ${id}`, { id, queues, capacity, maxCost });
+    const key = `${queues.join()} ${id}`;
+    if (!this.#seen.has(key)) {
+      if (!this.#hasRoomFor(queues)) return;
+      this.#rows += queues.length;
+      for (const queue of queues) this.#queues.add(queue);
+    }
+    this.#seen.set(key, { id, queues, capacity, maxCost });
   }
 
   /** Resolves when every claim that was noted so far can be read. A failed write is not repeated. */
@@ -55,10 +66,31 @@ export class WorkerRegister {
     return { workers: items, nextCursor };
   }
 
+  #hasRoomFor(queues: readonly string[]): boolean {
+    if (this.#rows < MOST_ROWS_PER_FLUSH) return true;
+    return this.#rows < 2 * MOST_ROWS_PER_FLUSH && queues.some((queue) => !this.#queues.has(queue));
+  }
+
   async #write(): Promise<void> {
-    if (this.#seen.size === 0) return;
     const sightings = [...this.#seen.values()];
     this.#seen = new Map();
-    await recordWorkers(this.#db, { sightings: JSON.stringify(sightings) });
+    this.#queues = new Set();
+    this.#rows = 0;
+    for (const batch of inBatches(sightings))
+      await recordWorkers(this.#db, { sightings: JSON.stringify(batch) });
   }
+}
+
+function* inBatches(sightings: readonly Sighting[]): Generator<Sighting[]> {
+  let batch: Sighting[] = [];
+  let rows = 0;
+  for (const sighting of sightings) {
+    batch.push(sighting);
+    rows += sighting.queues.length;
+    if (rows < ROWS_PER_STATEMENT) continue;
+    yield batch;
+    batch = [];
+    rows = 0;
+  }
+  if (batch.length > 0) yield batch;
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { releasedBuild } from '../../scripts/released-build.ts';
 import { CASES } from './cases/index.ts';
+import { isolation, TROUBLES } from './cases/isolation.ts';
 import { ENTRANTS, peers } from './cases/peers.ts';
 import { BENCH_FOLDER } from './harness/environment.ts';
 import type { Options } from './harness/lab.ts';
@@ -45,28 +46,32 @@ program
   .addOption(new Option('--quick', 'only checks that the cases work').implies({ scale: 0.01, rounds: 1 }))
   .addOption(new Option('--contenders <names...>', 'in peers, only these').choices(Object.keys(ENTRANTS)))
   .addOption(new Option('--workloads <names...>', 'in peers, only these').choices(WORKLOADS))
-  .option('--against <commit>', "in peers, also runs this commit, and compares today's build with it")
+  .addOption(new Option('--troubles <names...>', 'in isolation, only these').choices(Object.keys(TROUBLES)))
+  .option('--against <commit>', "in peers and isolation, also runs this commit beside today's build")
   .option('--tune <name=number>', 'in peers, tries another pool, workers or batch', setting, {})
   .option('--service-flags <flags>', 'Node flags for the service, such as --service-flags=--cpu-prof', '')
   .option('--dist <folder>', 'measures this build instead of building')
   .option('--out <folder>', 'where the JSON and profiles go', RESULTS)
   .addHelpText('after', `\nCases:\n${caseList.join('\n')}`)
-  .action(async (names: string[], { scale, rounds, contenders, workloads, tune, ...flags }) => {
+  .action(async (names: string[], { scale, rounds, contenders, workloads, troubles, tune, ...flags }) => {
     const cases = CASES.filter((c) => names.length === 0 || names.includes(c.name));
-    if (flags.against && !(cases.includes(peers) && (contenders?.includes('leasehold') ?? true))) {
-      throw new Error('--against needs the peers case, with leasehold among its contenders.');
+    const amongPeers = cases.includes(peers) && (contenders?.includes('leasehold') ?? true);
+    if (flags.against && !amongPeers && !cases.includes(isolation)) {
+      throw new Error('--against needs the isolation case, or peers with leasehold among its contenders.');
     }
+    if (troubles && !cases.includes(isolation)) throw new Error('--troubles needs the isolation case.');
     const against = flags.against ? await buildEarlier(flags.against) : undefined;
     const dist = flags.dist ? resolve(flags.dist) : build();
     const serviceFlags = flags.serviceFlags.split(' ').filter(Boolean);
-    const options = { scale, rounds, contenders, workloads, tune, dist, against, serviceFlags };
+    const options = { scale, rounds, contenders, workloads, troubles, tune, dist, against, serviceFlags };
     process.exit((await runCases(cases, options, resolve(flags.out))) ? 0 : 1);
   });
 
 program
   .command('report')
   .description('writes the results in --out into docs/performance.md, its chart, and bench/results.md')
+  .addArgument(new Argument('[cases...]', 'default: all that have results').choices(CASES.map((c) => c.name)))
   .option('--docs <folder>', 'writes copies here instead, and accepts results at any scale')
-  .action(({ docs }) => publish(resolve(program.opts().out), ROOT, docs));
+  .action((names: string[], { docs }) => publish(resolve(program.opts().out), names, ROOT, docs));
 
 await program.parseAsync().catch((error: Error) => program.error(error.message));

@@ -2,6 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export const secondsSince = (start: number): number => (performance.now() - start) / 1000;
 
+/** Milliseconds since 1970, with their fractions: a time that another process or the database can compare. */
+export const now = (): number => performance.timeOrigin + performance.now();
+
+export async function sleepUntil(time: number): Promise<void> {
+  for (let left = time - now(); left > 0; left = time - now()) await sleep(left);
+}
+
 export async function timed(action: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await action();

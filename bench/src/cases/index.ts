@@ -4,6 +4,7 @@ import type { Case } from './case.ts';
 import { collection } from './collection.ts';
 import { groups } from './groups.ts';
 import { history } from './history.ts';
+import { isolation } from './isolation.ts';
 import { peers } from './peers.ts';
 import { snapshot } from './snapshot.ts';
 import { soak } from './soak.ts';
@@ -21,6 +22,7 @@ export const CASES: Case[] = [
   waiting,
   groups,
   workflows,
+  isolation,
   worker,
   ablation,
   soak,

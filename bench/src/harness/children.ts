@@ -22,6 +22,8 @@ async function stopChild(child: ChildProcess): Promise<void> {
   if (!running.has(child)) return;
   const force = setTimeout(() => child.kill('SIGKILL'), 30_000);
   child.kill(running.get(child));
+  // A frozen child would not take the signal.
+  child.kill('SIGCONT');
   await once(child, 'close');
   clearTimeout(force);
 }

@@ -10,10 +10,11 @@ export interface Options {
   /** The built product. */
   dist: string;
   serviceFlags: string[];
-  /** An earlier commit and its build, to run beside `dist` in the peers case. */
+  /** An earlier commit and its build, to run beside `dist` in the peers and isolation cases. */
   against?: { commit: string; dist: string };
   contenders?: string[];
   workloads?: string[];
+  troubles?: string[];
   tune: Record<string, number>;
 }
 

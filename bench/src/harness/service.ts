@@ -3,14 +3,54 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Api } from '../load/api.ts';
-import { freePort, startServer } from './children.ts';
+import { freePort, type Server, startServer } from './children.ts';
 import { createDatabase, type Sql } from './database.ts';
 import type { Lab } from './lab.ts';
+import { queryOnce } from './postgres.ts';
 
 export interface Service extends AsyncDisposable {
   pid: number;
   api: Api;
   sql: Sql;
+  /** One more instance on the same database. */
+  startAnother(): Promise<Listening>;
+}
+
+export interface ServiceOptions {
+  /** The build, if not today's. */
+  dist?: string;
+  /** Variables of the service that differ from their defaults. */
+  settings?: Record<string, string>;
+  /** Added to every round trip between the service and its database. */
+  roundTripMs?: number;
+}
+
+type Listening = Server & { url: string };
+
+async function startInstance(lab: Lab, main: string, env: Record<string, string>): Promise<Listening> {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  using prober = new Api(url, 'none');
+  const server = await startServer(process.execPath, [...lab.options.serviceFlags, main, 'serve'], {
+    env: { ...env, PORT: String(port) },
+    cwd: lab.folder,
+    log: join(lab.folder, `service-${port}.log`),
+    probe: () => prober.text('GET', '/readyz'),
+  });
+  return { ...server, url };
+}
+
+/** Another way to the same database, which takes longer. */
+async function startDetour(lab: Lab, databaseUrl: string, roundTripMs: number): Promise<Listening> {
+  const url = new URL(databaseUrl);
+  const target = url.port;
+  url.port = String(await freePort());
+  const args = [join(import.meta.dirname, 'detour.ts'), url.port, target, String(roundTripMs)];
+  const server = await startServer(process.execPath, args, {
+    log: join(lab.folder, 'detour.log'),
+    probe: () => queryOnce(url.href, 'select'),
+  });
+  return { ...server, url: url.href };
 }
 
 /**
@@ -20,42 +60,33 @@ export interface Service extends AsyncDisposable {
 export async function startService(
   lab: Lab,
   fill?: (sql: Sql) => Promise<unknown>,
-  dist: string = lab.options.dist,
+  { dist = lab.options.dist, settings, roundTripMs }: ServiceOptions = {},
 ): Promise<Service> {
   await using parts = new AsyncDisposableStack();
   const sql = parts.use(await createDatabase(lab.postgres));
   const main = join(dist, 'cli/main.js');
-  const port = await freePort();
   const key = randomBytes(24).toString('hex');
   // Nothing is inherited, so that a setting in the shell cannot change the result.
-  const env = { DATABASE_URL: sql.url, PORT: String(port), LEASEHOLD_ADMIN_KEY: key };
-  if (fill) {
+  const env = { ...settings, DATABASE_URL: sql.url, LEASEHOLD_ADMIN_KEY: key };
+  if (fill || roundTripMs) {
     await promisify(execFile)(process.execPath, [main, 'migrate'], { env, cwd: lab.folder });
+  }
+  if (fill) {
     await fill(sql);
     // Otherwise autovacuum and the checkpointer would work off the fill during the measurement.
     await sql.rows('vacuum analyze');
     await sql.rows('checkpoint');
   }
+  if (roundTripMs) env.DATABASE_URL = parts.use(await startDetour(lab, sql.url, roundTripMs)).url;
 
-  const url = `http://127.0.0.1:${port}`;
-  const admin = new Api(url, key);
-  const args = [...lab.options.serviceFlags, main, 'serve'];
-  const log = join(lab.folder, `service-${port}.log`);
-  const { pid } = parts.use(
-    await startServer(process.execPath, args, {
-      env,
-      cwd: lab.folder,
-      log,
-      probe: () => admin.text('GET', '/readyz'),
-    }),
-  );
-  parts.use(admin);
+  const start = (): Promise<Listening> => startInstance(lab, main, env);
+  const { pid, url } = parts.use(await start());
   lab.services.add(pid);
   parts.defer(() => void lab.services.delete(pid));
 
   // A stored key, as workers have in production, and not the one from the environment.
-  const made = await admin.call<{ key: string }>('POST', '/v1/keys', { name: 'bench', scopes: ['admin'] });
-  const api = parts.use(new Api(url, made.key));
+  using admin = new Api(url, key);
+  const api = parts.use(new Api(url, await admin.createKey('bench', ['admin'])));
   const kept = parts.move();
-  return { pid, api, sql, [Symbol.asyncDispose]: () => kept.disposeAsync() };
+  return { pid, api, sql, startAnother: start, [Symbol.asyncDispose]: () => kept.disposeAsync() };
 }

@@ -25,11 +25,18 @@ export function familyCpuSeconds(pid: number): number {
   return ownSeconds(pid, 4) + sum(children.map((child) => ownSeconds(Number(child), 4)));
 }
 
-export function residentMegabytes(pid: number): number {
-  const kibibytes = /VmRSS:\s+(\d+)/.exec(readProc(`${pid}/status`))?.[1];
+function megabytes(pid: number, field: RegExp): number {
+  const kibibytes = field.exec(readProc(`${pid}/status`))?.[1];
   if (!kibibytes) throw new Error(`Process ${pid} is gone.`);
   return (Number(kibibytes) * 1024) / 1e6;
 }
+
+export const residentMegabytes = (pid: number): number => megabytes(pid, /VmRSS:\s+(\d+)/);
+
+/** The most since the process started, as the kernel counts it, so that no spike falls between two looks. */
+export const peakResidentMegabytes = (pid: number): number => megabytes(pid, /VmHWM:\s+(\d+)/);
+
+export const isFrozen = (pid: number): boolean => /^State:\s+T/m.test(readProc(`${pid}/status`));
 
 export type Meters = Record<string, () => number>;
 

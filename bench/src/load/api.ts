@@ -1,4 +1,4 @@
-import { Connection } from './connection.ts';
+import { type Answer, Connection } from './connection.ts';
 import type { Payload } from './ledger.ts';
 
 export interface Lease {
@@ -51,12 +51,17 @@ export class Api implements Calls, Disposable {
     this.#headers = `host: ${host}\r\nauthorization: Bearer ${key}\r\ncontent-type: application/json`;
   }
 
-  async text(method: string, path: string, value?: object): Promise<string> {
-    const body = value ? JSON.stringify(value) : '';
+  /** Resolves with a refusal too. */
+  async send(method: string, path: string, body: string): Promise<Answer> {
     const head = `${method} ${path} HTTP/1.1\r\n${this.#headers}\r\ncontent-length: ${Buffer.byteLength(body)}`;
     const connection = this.#take();
     const answer = await connection.send(`${head}\r\n\r\n${body}`);
     this.#idle.push(connection);
+    return answer;
+  }
+
+  async text(method: string, path: string, value?: object): Promise<string> {
+    const answer = await this.send(method, path, value ? JSON.stringify(value) : '');
     if (answer.status !== 200) throw new Error(`${method} ${path} gave ${answer.status}: ${answer.body}`);
     return answer.body;
   }
@@ -79,6 +84,10 @@ export class Api implements Calls, Disposable {
 
   configure(queue: string, settings: object): Promise<unknown> {
     return this.call('PATCH', `/v1/queues/${queue}`, settings);
+  }
+
+  async createKey(name: string, scopes: string[]): Promise<string> {
+    return (await this.call<{ key: string }>('POST', '/v1/keys', { name, scopes })).key;
   }
 
   /** Calls in flight reject, and so do later ones. */

@@ -69,7 +69,9 @@ export async function takeTurn(lab: Lab, entrant: Entrant): Promise<Scores> {
 
   await using parts = new AsyncDisposableStack();
   const service =
-    entrant.module === 'leasehold' ? parts.use(await startService(lab, undefined, entrant.dist)) : undefined;
+    entrant.module === 'leasehold'
+      ? parts.use(await startService(lab, undefined, { dist: entrant.dist }))
+      : undefined;
   const redis = entrant.redis ? parts.use(await startRedis(lab.folder)) : undefined;
   const sql = service?.sql ?? parts.use(await createDatabase(lab.postgres));
   const assignment: Assignment = {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Figure, Table } from '../cases/case.ts';
+import type { Table } from '../cases/case.ts';
 import { CASES } from '../cases/index.ts';
 import type { Result } from '../run.ts';
 import { chart } from './chart.ts';
@@ -9,54 +9,64 @@ import { figureTable, formatTable } from './format.ts';
 const MANUAL = 'docs/performance.md';
 const CHART = 'docs/performance.svg';
 const RESULTS = 'bench/results.md';
-const FIGURES = /(?<=<!-- figures -->\n)[\s\S]*(?=<!-- end of figures -->)/;
 
 function isFull({ options }: Result): boolean {
   const altered =
     options.against ??
     options.contenders ??
     options.workloads ??
+    options.troubles ??
     options.serviceFlags[0] ??
     Object.keys(options.tune)[0];
   return options.scale === 1 && options.rounds >= 3 && altered === undefined;
 }
 
-function environmentTable(results: Result[]): Table {
-  const facts = results.map(
-    (result) => ({ ...result.environment, Date: result.at.slice(0, 10) }) as Record<string, string>,
-  );
-  const rows = Object.keys(facts[0] ?? {}).map((key) => [
-    key,
-    [...new Set(facts.map((all) => all[key]))].join(', '),
-  ]);
-  return { title: 'Measured on', columns: ['Part', 'Version'], rows };
+function readResults(folder: string, asked: string[]): Result[] {
+  const fileOf = (name: string): string => join(folder, `${name}.json`);
+  const found = CASES.map(({ name }) => name).filter((name) => existsSync(fileOf(name)));
+  const missing = asked.filter((name) => !found.includes(name));
+  if (missing.length > 0) throw new Error(`There are no results of ${missing.join(', ')} in ${folder}.`);
+  if (found.length === 0) throw new Error(`There are no results in ${folder}.`);
+  return (asked.length > 0 ? asked : found).map((name) => JSON.parse(readFileSync(fileOf(name), 'utf8')));
 }
 
-const section = (table: Table): string => `### ${table.title}\n\n${formatTable(table)}`;
+const section = (level: string, table: Table): string => `${level} ${table.title}\n\n${formatTable(table)}`;
 
-/** The peers' rates stand in the manual's table, so their targets do not repeat them. */
-function figuresOf(result: Result): Figure[] {
-  return result.case === 'peers' ? result.figures.map(({ detail: _, ...figure }) => figure) : result.figures;
+function manualParts({ environment, at }: Result, compared: Table): string[] {
+  const rows = Object.entries({ ...environment, Date: at.slice(0, 10) });
+  return [
+    '![Bar charts of the table below](performance.svg)',
+    formatTable(compared),
+    section('###', { title: 'Measured on', columns: ['Part', 'Version'], rows }),
+  ];
 }
 
-function withFigures(path: string, parts: string[]): string {
-  const page = readFileSync(path, 'utf8');
-  if (!FIGURES.test(page)) throw new Error(`${path} has lost the comments that mark its figures.`);
-  return page.replace(FIGURES, () => `\n${parts.join('\n\n')}\n\n`);
+function resultParts({ case: name, figures, tables = [], environment, at }: Result): string[] {
+  const { Leasehold, PostgreSQL, Node, Machine } = environment;
+  // The peers' rates stand in the manual's table, so their targets do not repeat them.
+  const inManual = name === 'peers';
+  const targets = inManual ? figures.map(({ detail: _, ...figure }) => figure) : figures;
+  return [
+    `Leasehold ${Leasehold}; PostgreSQL ${PostgreSQL}; Node ${Node}; ${Machine}; ${at.slice(0, 10)}.`,
+    ...(targets.length > 0 ? [formatTable(figureTable(targets))] : []),
+    ...tables.slice(inManual ? 1 : 0).map((table) => section('####', table)),
+  ];
+}
+
+/** Replaces what stands between a case's two comments in a page. */
+function withFigures(page: string, path: string, name: string, parts: string[]): string {
+  const [start, end] = [`<!-- figures: ${name} -->`, '<!-- end of figures -->'];
+  const figures = new RegExp(`(?<=${start}\\n)(?:(?!<!--)[\\s\\S])*(?=${end})`);
+  if (!figures.test(page)) throw new Error(`${path} needs the comments ${start} and ${end}.`);
+  return page.replace(figures, () => `\n${parts.join('\n\n')}\n\n`);
 }
 
 /**
- * Puts the peers' table and the environment into the manual, and all other figures into bench/results.md.
- * With `draft`, the pages and the chart go to that folder instead.
+ * Puts each case's figures into its own section of bench/results.md, and the peers' table into the manual. The
+ * sections of other cases stay as they are. With `draft`, the pages and the chart go to that folder instead.
  */
-export function publish(folder: string, root: string, draft?: string): void {
-  const fileOf = (name: string): string => join(folder, `${name}.json`);
-  const names = CASES.map(({ name }) => name);
-  const missing = names.filter((name) => !existsSync(fileOf(name)));
-  const results = names
-    .filter((name) => !missing.includes(name))
-    .map((name): Result => JSON.parse(readFileSync(fileOf(name), 'utf8')));
-  if (results.length === 0) throw new Error(`There are no results in ${folder}.`);
+export function publish(folder: string, names: string[], root: string, draft?: string): void {
+  const results = readResults(folder, names);
   const partial = results.filter((result) => !isFull(result)).map((result) => result.case);
   if (partial.length > 0 && !draft) {
     throw new Error(
@@ -64,22 +74,19 @@ export function publish(folder: string, root: string, draft?: string): void {
     );
   }
 
-  const [compared] = results.find((result) => result.case === 'peers')?.tables ?? [];
-  const others = results.flatMap((result) => result.tables ?? []).filter((table) => table !== compared);
-  const manual = compared
-    ? ['![Bar charts of the table below](performance.svg)', formatTable(compared)]
-    : ['Not measured: peers.'];
-  manual.push(section(environmentTable(results)));
-  const rest = [section(figureTable(results.flatMap(figuresOf)))];
-  if (missing.length > 0) rest.push(`Not measured: ${missing.join(', ')}.`);
-  rest.push(...others.map(section));
-
   // All are made before any is written, so that a failure cannot leave the pages from different runs.
-  const files = new Map<string, string>([
-    [MANUAL, withFigures(join(root, MANUAL), manual)],
-    [RESULTS, withFigures(join(root, RESULTS), rest)],
-  ]);
-  if (compared) files.set(CHART, chart(compared));
+  const files = new Map<string, string>();
+  function put(path: string, name: string, parts: string[]): void {
+    const page = files.get(path) ?? readFileSync(join(root, path), 'utf8');
+    files.set(path, withFigures(page, path, name, parts));
+  }
+  for (const result of results) {
+    put(RESULTS, result.case, resultParts(result));
+    const compared = result.case === 'peers' ? result.tables?.[0] : undefined;
+    if (!compared) continue;
+    put(MANUAL, result.case, manualParts(result, compared));
+    files.set(CHART, chart(compared));
+  }
   if (draft) mkdirSync(draft, { recursive: true });
   for (const [path, text] of files) {
     const target = draft ? join(draft, basename(path)) : join(root, path);

@@ -4,6 +4,7 @@ create function leasehold.queues_with_idle_groups(
 )
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+set plan_cache_mode = force_generic_plan
 as $$
 begin
   moment := leasehold.now();

@@ -8,33 +8,30 @@ language sql stable as $$
   select job_id, ctid from leasehold.dependencies where dependency_id = dependency order by open desc, job_id desc limit most
 $$;
 
--- As many of the first jobs as can be deleted by touching `most_rows` rows, and at least one. A large value is
--- stored as a row for every 2,000 bytes. Finding this out reads no more than that many rows either.
+-- Halves the list of jobs until deleting them touches at most `most_rows` rows, or one is left. A large value is
+-- stored as a row for every 2,000 bytes. Each try stops reading at that limit.
 create function leasehold.jobs_within(ids bigint[], most_rows int) returns bigint[]
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
-declare
-  too_many int;
 begin
-  select job.n into too_many
-  from unnest(ids) with ordinality job (id, n)
-  cross join lateral (
-    select 1 from leasehold.dependencies where job_id = job.id
-    union all select 1 from leasehold.dependencies where dependency_id = job.id
-    union all select 1 from leasehold.idempotency_keys where job_id = job.id
-    union all select 1 from leasehold.jobs where parent_id = job.id
+  while cardinality(ids) > 1 and exists (
+    select 1 from leasehold.dependencies where job_id = any(ids)
+    union all select 1 from leasehold.dependencies where dependency_id = any(ids)
+    union all select 1 from leasehold.idempotency_keys where job_id = any(ids)
+    union all select 1 from leasehold.jobs where parent_id = any(ids)
     union all select generate_series(0, (coalesce(pg_column_size(one), 0) + coalesce(pg_column_size(other), 0)) / 2000) from (
-      select payload, metadata from leasehold.jobs where id = job.id
-      union all select result, null from leasehold.outcomes where job_id = job.id
-      union all select result, null from leasehold.splits where job_id = job.id
-      union all select progress, checkpoint from leasehold.progress where job_id = job.id
-      union all select message, stack from leasehold.errors where job_id = job.id
+      select payload, metadata from leasehold.jobs where id = any(ids)
+      union all select result, null from leasehold.outcomes where job_id = any(ids)
+      union all select result, null from leasehold.splits where job_id = any(ids)
+      union all select progress, checkpoint from leasehold.progress where job_id = any(ids)
+      union all select message, stack from leasehold.errors where job_id = any(ids)
     ) stored (one, other)
-    offset 0
-  ) touched
-  offset most_rows limit 1;
-  return case when found then ids[:greatest(too_many - 1, 1)] else ids end;
+    offset most_rows
+  ) loop
+    ids := ids[:(cardinality(ids) + 1) / 2];
+  end loop;
+  return ids;
 end $$;
 
 -- Those of the finished jobs that must stay even if all the others go: a job with an unfinished dependant

@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Registry } from 'prom-client';
-import { DatabaseError } from '../db/database.ts';
+import { isOutageOrTimeout } from '../db/errors.ts';
 import type { Engine } from '../engine/engine.ts';
 import { gaugesOf, type Reading, readDatabase } from './database.ts';
 import { type RequestObserver, timeRequests, timeStatements, watchInstance } from './instance.ts';
@@ -26,7 +26,7 @@ export function createMetrics(engine: Engine): Metrics {
       const reading: Reading = {};
       const done = readDatabase(engine, reading)
         .catch((error: unknown) => {
-          if (!(error instanceof DatabaseError && error.unavailable)) throw error;
+          if (!isOutageOrTimeout(error)) throw error;
         })
         .finally(() => {
           underWay = undefined;

@@ -77,6 +77,14 @@ describePostgres('a step of collection', () => {
   });
 });
 
+test('all of the very many dependants of a failed job know that it is lost', async () => {
+  const { db, sql } = await createDatabase();
+  const failed = await seedJobs(sql, { queue: 'failed', state: 'failed', count: 1 });
+  await link(sql, await seedJobs(sql, { queue: 'dependants', state: 'cancelled', count: 5100 }), failed);
+  expect(await purgeJobs({ db }, idsIn(failed))).toBe(1);
+  expect(await countOf(sql, `jobs where lost_dependency = ${failed.first}`)).toBe(5100);
+});
+
 test('a job that cannot be deleted holds up neither another queue nor its own', async () => {
   const { sql, clock } = await startStack({ steered: true });
   const { first } = await overdue(sql, 'a', 30);
@@ -112,6 +120,16 @@ test("a roll-up stops within one transaction's changes, and the counts stay exac
     expect(await countOf(sql, 'count_changes')).toBe(left);
     expect(await sql(`select jobs from leasehold.job_counts('q')`)).toEqual([{ jobs: '25' }]);
   }
+});
+
+test('a roll-up that times out is tried again with less', async () => {
+  const { db, sql } = await createDatabase();
+  await sql(`select leasehold.enqueue('q') from generate_series(1, 5)`);
+  await sql(`create function slow() returns trigger language plpgsql as $$
+      begin if (select count(*) from gone) > 2 then raise sqlstate '57014'; end if; return null; end $$;
+    create trigger slow after delete on leasehold.count_changes referencing old table as gone execute function slow()`);
+  await until(async () => !(await rollUpCounts(db)));
+  expect(await countOf(sql, 'count_changes')).toBe(0);
 });
 
 test("workers that make up names are written in bounded statements, and hide no other queue's", async () => {

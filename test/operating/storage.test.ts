@@ -94,6 +94,10 @@ describePostgres('storage', async () => {
       'create unique index concurrently live_jobs_ready_ccnew on leasehold.live_jobs (queue)',
     );
     await expect(build).rejects.toThrow('could not create unique index');
+    // One that was tried a minute ago, and is still there, leaves the turn to others.
+    await sql(`insert into leasehold.rebuilds values ('live_jobs_ready_ccnew', now() - interval '1 minute')`);
+    expect(await tendIndexes(db)).toBeNull();
+    await sql(`update leasehold.rebuilds set started_at = now() - interval '11 minutes'`);
     await until(() => tendIndexes(db));
     expect(await sql('select from pg_index where not indisvalid')).toEqual([]);
   });

@@ -5,7 +5,7 @@ import { sqlFunction } from '../../db/functions/call.ts';
 const rollUp = sqlFunction('roll_up_counts').as<boolean>();
 const CHANGES_PER_ROLL_UP = 20_000;
 
-/** The size of each instance's next roll-up. */
+/** The size of each instance's next roll-up, which is smaller after a failure. */
 const batches = new WeakMap<Queryable, number>();
 
 export function withZeros(counts: Partial<StateCounts> | null): StateCounts {
@@ -25,10 +25,9 @@ export function totalOf(counts: StateCounts): number {
 }
 
 /** Returns whether more changes are waiting. Counts are exact without it; it keeps them cheap. */
-export async function rollUpCounts(
-  db: Queryable,
-  batch: number = batches.get(db) ?? CHANGES_PER_ROLL_UP,
-): Promise<boolean> {
+export async function rollUpCounts(db: Queryable, size?: number): Promise<boolean> {
+  if (size !== undefined) return rollUp(db, { batch: size });
+  const batch = batches.get(db) ?? CHANGES_PER_ROLL_UP;
   try {
     const more = await rollUp(db, { batch });
     batches.set(db, Math.min(2 * batch, CHANGES_PER_ROLL_UP));

@@ -1,5 +1,5 @@
 import type { DiagnosticCheck, Diagnostics } from '../../contract/index.ts';
-import { DatabaseError } from '../../db/database.ts';
+import { isOutageOrTimeout } from '../../db/errors.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { readMigrations } from '../../db/migrations/files.ts';
 import { type AppliedStep, compare, readHistory } from '../../db/migrations/history.ts';
@@ -31,10 +31,10 @@ export async function diagnose(engine: Engine): Promise<Diagnostics> {
   try {
     return { checks: await checkAll(engine) };
   } catch (thrown) {
-    if (!(thrown instanceof DatabaseError && thrown.unavailable)) throw thrown;
+    if (!isOutageOrTimeout(thrown)) throw thrown;
     const advice =
       'See that PostgreSQL is running and that DATABASE_URL names the primary. The log has the cause.';
-    engine.log.warn({ reason: thrown.message }, 'Diagnostics cannot reach the database');
+    engine.log.warn({ reason: (thrown as Error).message }, 'Diagnostics cannot reach the database');
     return { checks: [{ name: 'connection', ...error('The database does not answer.', advice) }] };
   }
 }

@@ -97,6 +97,7 @@ begin
     return;
   end if;
 
+  perform leasehold.note_lost_dependencies(deleted);
   with gone as (delete from leasehold.outcomes where job_id = any(deleted) returning queue, state)
   insert into leasehold.count_changes (queue, from_state, jobs) select queue, state, count(*) from gone group by 1, 2;
   delete from leasehold.jobs where id = any(deleted);
@@ -122,13 +123,19 @@ begin
   freed_children := found;
 end $$;
 
+-- Deletes the edges from up to `most` finished dependants, with the note that `note_lost_dependencies` would leave.
 create function leasehold.drop_edges_to(dependency bigint, most int) returns void
 language plpgsql as $$
 begin
-  delete from leasehold.dependencies where ctid = any(array(
-    select place from leasehold.edges_to(dependency, most) edge
-    where (select true from leasehold.live_jobs where id = edge.job_id) is null
-  ));
+  with dropped as (
+    delete from leasehold.dependencies where ctid = any(array(
+      select place from leasehold.edges_to(dependency, most) edge
+      where (select true from leasehold.live_jobs where id = edge.job_id) is null
+    )) returning job_id, required
+  )
+  update leasehold.jobs set lost_dependency = dependency
+  where id = any(array(select job_id from dropped where required)) and lost_dependency is null
+    and (select state from leasehold.outcomes where job_id = dependency) <> 'completed';
 end $$;
 
 -- Deletes the first of the jobs whatever their retention, as far as they are finished and nothing needs them.

@@ -15,16 +15,23 @@ $$;
 -- when a failure finds the share under the threshold, or the window has only successes.
 -- Successes before the first failure are dropped, so that a healthy group has nothing to remember.
 create function leasehold.recent_outcomes(rule jsonb, recent text, added text) returns text
-language sql immutable as $$
-  select ltrim(
-    case when length(replace(latest, '.', '')) >= case when added like '%x' then leasehold.failures_in_rate(rule) else 1 end
-      then left(replace(older, '.', ''), 1000) else ''
-    end || latest,
-    '.'
-  )
-  from (select coalesce((rule->'failureRate'->>'window')::integer, 0) as size) given,
-    right(recent || added, size) as latest, left(recent || added, -size) as older
-$$;
+language plpgsql immutable as $$
+declare
+  v_window integer := coalesce((rule->'failureRate'->>'window')::integer, 0);
+  v_needed integer := leasehold.failures_in_rate(rule);
+  v_outcome text;
+  v_latest text;
+begin
+  foreach v_outcome in array string_to_array(added, null) loop
+    recent := recent || v_outcome;
+    v_latest := right(recent, v_window);
+    recent := case when length(replace(v_latest, '.', '')) >= case v_outcome when 'x' then v_needed else 1 end
+      then left(replace(left(recent, -v_window), '.', ''), 1000) else ''
+    end || v_latest;
+    recent := ltrim(recent, '.');
+  end loop;
+  return recent;
+end $$;
 
 -- What a failure brings a group: a wait, if any, and whether it is suspended. The wait grows with each
 -- failure past whichever threshold is the further exceeded, that of the run or that of the window.

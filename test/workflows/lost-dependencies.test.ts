@@ -77,3 +77,37 @@ test('so can one whose dependency was retried, completed and collected while it 
   await mended.collect();
   expect((await act('retry', id)).body.state).toBe('ready');
 });
+
+test('a dependant that was cancelled by hand before its dependency failed cannot be retried', async () => {
+  const failed = await dependency();
+  const id = await api.enqueue(newQueue(), { dependsOn: [failed.id] });
+  await act('cancel', id);
+  await failed.fail();
+  await failed.collect();
+  await expectRefused(id);
+});
+
+test.each([0, 1])(
+  'of two failed dependencies, number %i is purged and the other is retried',
+  async (lost) => {
+    const both = [await dependency(), await dependency()];
+    const id = await api.enqueue(newQueue(), { dependsOn: both.map((each) => each.id) });
+    for (const each of both) await each.fail();
+    await both[lost].purge();
+    await act('retry', both[1 - lost].id);
+    expect((await api.job(id)).state).toBe('cancelled');
+    await expectRefused(id);
+  },
+);
+
+test("a parent's retry does not run a child whose failed dependency was collected", async () => {
+  const [failed, queue] = [await dependency(), newQueue()];
+  await failed.fail();
+  const parent = await api.enqueue(queue);
+  await api.complete((await api.claim(queue))[0], { children: [{ dependsOn: [failed.id] }] });
+  await engine.settler.finish();
+  await failed.collect();
+  await act('retry', parent);
+  expect(await api.claim(queue)).toEqual([]);
+  expect((await api.job(parent)).state).toBe('failed');
+});

@@ -1,18 +1,24 @@
 import { expect } from 'vitest';
+import { resetGroup } from './contract/backoff.ts';
 import { leaseCall, liveLeases, passTime, start } from './contract/leases.ts';
-import { nextJobs } from './contract/order.ts';
+import { nextJobs, rivalsOf, roomOf } from './contract/order.ts';
 import { enqueue, patch, UNKNOWN_JOB } from './contract/producing.ts';
+import { canPurge, purge } from './contract/purging.ts';
 import { isDown, isFinished, Refusal } from './contract/state.ts';
+import { forgetTurns, hasTurn, takeTurn } from './contract/turns.ts';
 import { cancel, retry } from './contract/workflows.ts';
 import { expectAdded, moveClock, newJobs } from './service.ts';
 
 /** Counts from the newest, where most is going on. */
 const pick = (list, index) => list[list.length - 1 - (index % list.length)];
 
+const numbersOf = (jobs) => jobs.map((job) => job.n);
+
 /** Makes the call on the model. If that refuses, the service must have too, and nothing has changed. */
-function expectAlike(model, answer, call) {
+function expectAlike(model, answer, call, job = undefined) {
   const before = structuredClone(model);
   try {
+    if (job?.isGone) throw new Refusal(404, 'not_found');
     const expected = call();
     expect(answer.status, answer.text).toBe(200);
     return expected;
@@ -35,21 +41,44 @@ function resolved(model, items) {
 
 /** Mostly a job that the call suits, if there is one. Parents are few, so they are often sought out. */
 function jobFor(model, { index, among }, suits) {
-  const suitable = among === 'all' ? [] : model.jobs.filter(suits);
+  const suitable = among === 'all' ? [] : model.jobs.filter((job) => suits(job) && !job.isGone);
   const parents = among === 'parents' ? suitable.filter((job) => job.hasSplit) : [];
   return pick(parents, index) ?? pick(suitable, index) ?? pick(model.jobs, index);
 }
 
 function expectLeased(model, service, claimed, lease) {
-  const { payload, checkpoint, attempt, maxAttempts, group = null } = model.jobs[lease.job];
+  const {
+    payload,
+    checkpoint,
+    attempt,
+    maxAttempts,
+    cost,
+    type = null,
+    group = null,
+  } = model.jobs[lease.job];
   const leaseToken = service.tokens[lease.n];
   const id = service.ids[lease.job];
-  expect(claimed).toMatchObject({ id, leaseToken, payload, checkpoint, attempt, maxAttempts, group });
+  expect(claimed).toMatchObject({
+    id,
+    leaseToken,
+    payload,
+    checkpoint,
+    attempt,
+    maxAttempts,
+    cost,
+    type,
+    group,
+  });
 }
 
 const jobAction = (verb, act, suits) => async (model, service, api, choice) => {
   const job = jobFor(model, choice, suits);
-  expectAlike(model, await api.send('POST', `/v1/jobs/${service.ids[job.n]}/${verb}`), () => act(model, job));
+  expectAlike(
+    model,
+    await api.send('POST', `/v1/jobs/${service.ids[job.n]}/${verb}`),
+    () => act(model, job),
+    job,
+  );
 };
 
 /** Each makes one call on both sides, and compares the answers. */
@@ -65,10 +94,10 @@ export const calls = {
     if (expected) expectAdded(service, answer.body.jobs ?? [answer.body], expected);
   },
 
-  async claim(model, service, api, { queues, ...fields }) {
+  async claim(model, service, api, { queues, load, ...fields }) {
     const names = queues.map((queue) => service.queues[queue]);
     const claimId = fields.claimId && `${service.queues[0]} ${fields.claimId}`;
-    const jobs = await api.claim(names, { ...fields, claimId });
+    const jobs = await api.claim(names, { ...fields, ...load, claimId });
     const earlier = liveLeases(model).filter((lease) => claimId && lease.claimId === fields.claimId);
     if (earlier.length > 0) {
       expect(jobs).toHaveLength(earlier.length);
@@ -80,16 +109,25 @@ export const calls = {
     }
 
     expect(jobs.length).toBeLessThanOrEqual(fields.maxJobs);
-    const due = () => nextJobs(model, queues).map((job) => job.n);
-    for (const claimed of jobs) {
-      const n = service.ids.indexOf(claimed.id);
-      expect(due(), 'The jobs that could be next').toContain(n);
+    let inUse = load.inUse ?? 0;
+    const due = () => nextJobs(model, queues, roomOf(load, inUse));
+    for (const [index, claimed] of jobs.entries()) {
+      const job = model.jobs[service.ids.indexOf(claimed.id)];
+      const { possible, sure } = due();
+      expect(numbersOf(possible), 'The jobs that could be next').toContain(job.n);
+      const turn = [model.queues[job.queue], api.url, job, rivalsOf(job, sure)];
+      // As the worker fills up, a group may lose its turn to a job that no longer fits.
+      if (load.capacity !== undefined && index > 0) forgetTurns(model.queues[job.queue]);
+      expect(hasTurn(...turn), `It is the turn of job ${job.n}'s group`).toBe(true);
+      takeTurn(...turn);
+      inUse += job.cost;
       expect(service.tokens).not.toContain(claimed.leaseToken);
       service.tokens.push(claimed.leaseToken);
-      start(model, model.jobs[n], fields);
+      start(model, job, fields);
       expectLeased(model, service, claimed, model.leases.at(-1));
     }
-    if (jobs.length < fields.maxJobs) expect(due(), 'The jobs that a short claim left').toEqual([]);
+    if (jobs.length === fields.maxJobs) return;
+    expect(numbersOf(due().sure.flat()), 'The jobs that a short claim left').toEqual([]);
   },
 
   async lease(model, service, api, { verb, index, among, fields }) {
@@ -100,7 +138,12 @@ export const calls = {
       children: children && newJobs(service, children),
       leaseToken: service.tokens[lease.n],
     });
-    const expected = expectAlike(model, answer, () => leaseCall(model, verb, lease, { ...fields, children }));
+    const expected = expectAlike(
+      model,
+      answer,
+      () => leaseCall(model, verb, lease, { ...fields, children }),
+      model.jobs[lease.job],
+    );
     const { children: added, ...rest } = expected ?? {};
     expect(answer.body).toMatchObject(rest);
     if (added) expectAdded(service, answer.body.children, added);
@@ -115,7 +158,13 @@ export const calls = {
     const now = await service.stack.clock.now();
     const runAt = delaySeconds === undefined ? undefined : new Date(now.getTime() + delaySeconds * 1000);
     const answer = await api.send('PATCH', `/v1/jobs/${service.ids[job.n]}`, { ...body, runAt });
-    expectAlike(model, answer, () => patch(model, job, fields));
+    expectAlike(model, answer, () => patch(model, job, fields), job);
+  },
+
+  async purge(model, service, api, queue) {
+    if (!canPurge(model, queue)) return;
+    const { count } = await api.post(`/v1/queues/${service.queues[queue]}/purge`, { state: 'cancelled' });
+    expect(count).toBe(purge(model, queue));
   },
 
   async configure(model, service, api, { queue, setting, value }) {
@@ -127,6 +176,17 @@ export const calls = {
   async pauseGroup(model, service, api, { queue, group, paused }) {
     await api.patch(`/v1/queues/${service.queues[queue]}/group?name=${group}`, { paused });
     model.queues[queue].pausedGroups[group] = paused;
+  },
+
+  async weighGroup(model, service, api, { queue, group, weight }) {
+    await api.patch(`/v1/queues/${service.queues[queue]}/group?name=${group}`, { weight });
+    model.queues[queue].weights[group] = weight;
+    forgetTurns(model.queues[queue]);
+  },
+
+  async resetGroup(model, service, api, { queue, group }) {
+    await api.post(`/v1/queues/${service.queues[queue]}/group/reset?name=${group}`);
+    resetGroup(model.queues[queue], group);
   },
 
   async wait(model, service, _api, seconds) {

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
+import { expect } from 'vitest';
 import { calls } from './calls.ts';
 import { UNKNOWN_JOB } from './contract/producing.ts';
-import { settle } from './contract/workflows.ts';
-import { expectSameJobs } from './service.ts';
+import { haveCycle, settle, waitingJobs } from './contract/workflows.ts';
+import { scenes } from './scenes.ts';
+import { expectSameBackoff, expectSameJobs } from './service.ts';
 
 const of = fc.constantFrom;
 /** Mostly absent, so that plain cases and mixtures both come up. */
@@ -27,17 +29,24 @@ const newJob = record({
   priority: rarely(priority, 3),
   delaySeconds: rarely(seconds, 6),
   maxAttempts: of(1, 1, 2, 3, undefined),
-  strategy: of('fixed', 'linear', 'exponential'),
+  strategy: of('fixed', 'linear', 'exponential', undefined),
+  type: rarely(of('s', 't')),
+  cost: rarely(of(2, 4, 9), 2),
   timeoutSeconds: rarely(seconds, 6),
   idempotencyKey: rarely(of('i', 'j', 'k'), 8),
   uniqueKey: rarely(of('u', 'v')),
-  uniqueUntil: rarely(of('started')),
+  uniqueUntil: rarely(of('started', 'started', 'finished'), 3),
   onDuplicate: rarely(of('replace'), 2),
   dependsOn: rarely(some(fc.oneof({ weight: 15, arbitrary: index }, fc.constant(UNKNOWN_JOB)), 2), 5, []),
   dependsOnItems: rarely(some(index, 2), 2, []),
-  onDependencyFailure: rarely(of('run')),
+  onDependencyFailure: rarely(of('run', 'run', 'cancel'), 3),
   // Items that share a key are one job, so links between them could form a cycle.
 }).map((job) => (job.uniqueKey || job.idempotencyKey ? { ...job, dependsOnItems: [] } : job));
+
+/** One version for the whole call, since the contract does not say what several in one call come to. */
+const newJobs = fc
+  .tuple(some(newJob, 4), rarely(of('1', '2')))
+  .map(([jobs, groupVersion]) => jobs.map((job) => ({ ...job, groupVersion })));
 
 /** Children that name other jobs are mostly refused, since those are seldom siblings or finished. */
 const children = fc
@@ -46,9 +55,24 @@ const children = fc
 
 const rateLimit = rarely(record({ jobs: of(2, 4), perSeconds: seconds }), 8);
 const concurrency = of(1, 2, 3, undefined);
+const groupBackoff = record({
+  strategy: of('linear', 'exponential'),
+  baseSeconds: of(600),
+  maxSeconds: of(1800, 3000),
+  afterFailures: of(1, 2, 9),
+  failureRate: of(undefined, { threshold: 0.5, window: 2 }, { threshold: 0.5, window: 3 }),
+  suspendAfterFailures: rarely(of(2, 3)),
+}).filter(({ afterFailures, suspendAfterFailures = afterFailures }) => suspendAfterFailures >= afterFailures);
+const weights = of({}, { a: 2 }, { a: 2, b: 3 });
 const queueSettings = fc
   .tuple(
-    record({ concurrency: rarely(concurrency), rateLimit, groupRateLimit: rateLimit }),
+    record({
+      concurrency: rarely(concurrency),
+      rateLimit,
+      groupRateLimit: rateLimit,
+      weights,
+      groupBackoff: rarely(groupBackoff, 2),
+    }),
     of({}, {}, { groupOrdered: true }, { groupConcurrency: 1 }, { groupConcurrency: 2 }),
   )
   .map(([limits, groups]) => ({ ...limits, ...groups }));
@@ -58,16 +82,29 @@ export const settings = fc.tuple(queueSettings, queueSettings);
 const hasJobs = (model) => model.jobs.length > 0;
 const hasLeases = (model) => model.leases.length > 0;
 
+async function callAndCompare(model, service, instance, name, given) {
+  const { instances, engine } = service.stack;
+  model.now++;
+  await calls[name](model, service, instances[instance].api, given);
+  settle(model);
+  await engine.settler.finish();
+  if (model.undecided) return;
+  expect(haveCycle(model, waitingJobs(model)), 'Jobs wait for each other').toBe(false);
+  await expectSameJobs(model, service, instances[1 - instance].api);
+  // The calls that end attempts. What the others do to a group shows then, and in claims.
+  if (name === 'lease' || name === 'wait')
+    await expectSameBackoff(model, service, instances[1 - instance].api);
+}
+
+/** `name` is that of a call or of a scene. */
 function command(name, argument, check = (_model) => true) {
   return fc.tuple(argument, of(0, 1)).map(([given, instance]) => ({
     check: (model) => !model.undecided && check(model),
     async run(model, service) {
-      const { instances, engine } = service.stack;
-      model.now++;
-      await calls[name](model, service, instances[instance].api, given);
-      settle(model);
-      await engine.settler.finish();
-      if (!model.undecided) await expectSameJobs(model, service, instances[1 - instance].api);
+      for (const call of scenes[name]?.(model, given) ?? [[name, given]]) {
+        await callAndCompare(model, service, instance, ...call);
+        if (model.undecided) return;
+      }
     },
     toString: () => `\n${name} on ${instance}: ${JSON.stringify(given)}`,
   }));
@@ -82,6 +119,7 @@ const claim = record({
   maxJobs: of(1, 2, 3, 8),
   leaseSeconds: seconds,
   claimId: rarely(of('x', 'y'), 5),
+  load: rarely(record({ capacity: of(4, 8), inUse: of(0, 0, 1, 3), maxCost: rarely(of(8)) }), 2, {}),
 });
 const failure = {
   error: record({ message: of('It failed'), code: of('one', 'two') }),
@@ -100,8 +138,26 @@ const setting = fc.oneof(
   record({ queue, setting: of('concurrency'), value: concurrency }),
 );
 
+const failures = of('x.x.x', 'x.xx.x', 'xx..x').map((text) => [...text].map((outcome) => outcome === 'x'));
+const backlog = record({
+  queue,
+  groups: fc.array(of('a', 'b', undefined), { minLength: 6, maxLength: 10 }),
+  claims: fc.array(of(1, 2, 5), { minLength: 2, maxLength: 3 }),
+});
+const child = of({}, { onDependencyFailure: 'run' }, { onDependencyFailure: 'run', dependsOnItems: [0] });
+const scene = fc.oneof(
+  command('flakyGroup', record({ queue, failures })),
+  command('backlog', backlog),
+  command('lostDependency', record({ cancelledFirst: fc.boolean() })),
+  command('knot', record({ child }), hasLeases),
+  command(
+    'replacement',
+    record({ queue, group, failsFirst: fc.boolean(), replacing: newJob, retried: fc.boolean() }),
+  ),
+);
+
 const BY_WEIGHT = [
-  [3, command('enqueue', some(newJob, 4))],
+  [3, command('enqueue', newJobs)],
   [7, command('claim', claim, hasJobs)],
   [1, leaseCommand('heartbeat', { leaseSeconds: rarely(seconds, 2), checkpoint })],
   [2, leaseCommand('complete', { result: value })],
@@ -116,12 +172,15 @@ const BY_WEIGHT = [
     fc.oneof(
       command('configure', setting),
       command('pauseGroup', record({ queue, group, paused: of(false, true) })),
+      command('weighGroup', record({ queue, group, weight: of(1, 2, 3) })),
+      command('resetGroup', record({ queue, group })),
     ),
   ],
   [2, command('wait', seconds, hasJobs)],
+  [2, scene],
 ];
 
 export const commands = fc.commands(
   BY_WEIGHT.flatMap(([weight, arbitrary]) => Array(weight).fill(arbitrary)),
-  { maxCommands: 120, size: 'max' },
+  { maxCommands: 100, size: 'max' },
 );

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { newQueue } from '../support/scenes.ts';
+import { troubleOf } from './contract/backoff.ts';
 import { RETRY } from './contract/leases.ts';
 import { UNKNOWN_JOB } from './contract/producing.ts';
 
@@ -10,16 +11,22 @@ export async function openService(stack, settings) {
   const queues = settings.map(() => newQueue());
   const retention = { completedSeconds: YEAR, failedSeconds: YEAR };
   for (const [index, queue] of queues.entries()) {
-    await stack.api.patch(`/v1/queues/${queue}`, { ...settings[index], retention });
+    const { weights, ...given } = settings[index];
+    // No worker is left to drain: the contract does not say which jobs a claim counts as passed over.
+    const fixed = { retention, defaults: { retry: RETRY }, maxPassOverSeconds: YEAR };
+    await stack.api.patch(`/v1/queues/${queue}`, { ...given, ...fixed });
+    for (const [group, weight] of Object.entries(weights)) {
+      await stack.api.patch(`/v1/queues/${queue}/group?name=${group}`, { weight });
+    }
   }
-  return { stack, queues, ids: [], tokens: [] };
+  return { stack, queues, ids: [], tokens: [], openedAt: (await stack.clock.now()).getTime() };
 }
 
 export function newJobs({ queues, ids }, items) {
   return items.map(({ queue, strategy, dependsOn, dependsOnItems, ...fields }, index) => ({
     ...fields,
     queue: queues[queue],
-    retry: { ...RETRY, strategy },
+    retry: strategy && { strategy },
     dependsOn: dependsOn.map((n) => (n === UNKNOWN_JOB ? '999999999999' : ids[n])),
     ref: `${index}`,
     dependsOnRefs: dependsOnItems.map(String),
@@ -40,12 +47,13 @@ export async function moveClock({ stack }, seconds) {
   await stack.clock.advance(seconds);
 }
 
-const FIELDS = ['state', 'priority', 'attempt', 'maxAttempts', 'payload', 'result', 'checkpoint'];
+const FIELDS = ['state', 'priority', 'cost', 'attempt', 'maxAttempts', 'payload', 'result', 'checkpoint'];
 /** The service also notes which relative brought a job down, which the contract does not ask for. */
 const BLAME = ['dependency_failed', 'child_failed'];
 
 const summaryOf = (job) => ({
   ...Object.fromEntries(FIELDS.map((field) => [field, job[field]])),
+  group: job.group ?? null,
   cancelRequested: job.state === 'running' && job.cancelRequested,
   errors: job.errors.filter(({ code }) => !BLAME.includes(code)).map(({ attempt, code }) => [attempt, code]),
 });
@@ -59,6 +67,25 @@ export async function expectSameJobs(model, { queues, ids }, api) {
     .map((job) => ({ n: ids.indexOf(job.id), parentId: job.parentId, ...summaryOf(job) }))
     .sort((a, b) => a.n - b.n);
   expect(found).toEqual(
-    model.jobs.map((job) => ({ n: job.n, parentId: ids[job.parent] ?? null, ...summaryOf(job) })),
+    model.jobs
+      .filter((job) => !job.isGone)
+      .map((job) => ({ n: job.n, parentId: ids[job.parent] ?? null, ...summaryOf(job) })),
   );
+}
+
+/** The groups that have failed. Their waits are compared to the nearest ten minutes, in which the clock moves. */
+export async function expectSameBackoff(model, { queues, openedAt }, api) {
+  const steps = (until) => Math.max(0, Math.round((until - model.now) / 600_000));
+  for (const [index, queue] of model.queues.entries()) {
+    if (Object.keys(queue.troubles).length === 0) continue;
+    const { groups } = await api.get(`/v1/queues/${queues[index]}/groups`);
+    for (const { name, failures, probing, suspended, blockedUntil } of groups) {
+      const trouble = troubleOf(queue, name);
+      const wait = blockedUntil ? steps(Date.parse(blockedUntil) - openedAt) : 0;
+      expect({ name, failures, probing, suspended, wait }).toEqual({
+        ...{ name, failures: trouble.inARow, probing: trouble.probing, suspended: trouble.suspended },
+        wait: steps(Math.max(trouble.until, queue.holds[`group ${name}`] ?? 0)),
+      });
+    }
+  }
 }

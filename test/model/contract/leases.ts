@@ -1,3 +1,4 @@
+import { recordOutcome } from './backoff.ts';
 import { enqueue } from './producing.ts';
 import { after, childrenOf, finish, lineUp, Refusal } from './state.ts';
 import { cancelChildren } from './workflows.ts';
@@ -11,7 +12,8 @@ export function start(model, job, { leaseSeconds, claimId }) {
   queue.starts.push({ at: model.now, group: job.group });
   Object.assign(job, { state: 'running', attempt: job.attempt + 1, lease: model.leases.length });
   job.headsLine = queue.groupOrdered && job.group !== undefined;
-  if (job.uniqueUntil === 'started') Object.assign(job, { holdsKey: false, gaveUpKey: true });
+  Object.assign(job, { wasClaimed: true, follows: undefined });
+  if (job.uniqueUntil === 'started') job.holdsKey = false;
   const timeoutAt = after(model, job.timeoutSeconds ?? Number.POSITIVE_INFINITY);
   const expiresAt = Math.min(timeoutAt, after(model, leaseSeconds));
   model.leases.push({ n: job.lease, job: job.n, leaseSeconds, claimId, timeoutAt, expiresAt });
@@ -38,10 +40,11 @@ const CALLS = {
   complete(model, job, { result, children }) {
     const added = children && enqueue(model, children, job);
     job.result = result;
+    recordOutcome(model, job, false);
     job.hasSplit = childrenOf(model, job).length > 0;
-    if (!job.hasSplit) finish(job, 'completed');
+    if (!job.hasSplit) finish(model, job, 'completed');
     else if (job.cancelRequested) {
-      finish(job, 'cancelled');
+      finish(model, job, 'cancelled');
       cancelChildren(model, job);
     } else Object.assign(job, { state: 'waiting', headsLine: false });
     return { state: job.state, children: added };
@@ -65,7 +68,7 @@ const CALLS = {
 };
 
 function handBack(model, job, delaySeconds) {
-  if (job.cancelRequested) return finish(job, 'cancelled');
+  if (job.cancelRequested) return finish(model, job, 'cancelled');
   job.runAt = after(model, delaySeconds);
   lineUp(model, job);
 }
@@ -77,9 +80,10 @@ function retryDelay({ strategy, attempt }) {
 
 function spendAttempt(model, job, code, delaySeconds, retryable = true) {
   job.errors.push({ attempt: job.attempt, code });
+  if (!job.cancelRequested) recordOutcome(model, job, true);
   if (job.cancelRequested || (retryable && job.attempt < job.maxAttempts)) {
     handBack(model, job, delaySeconds ?? retryDelay(job));
-  } else finish(job, 'failed');
+  } else finish(model, job, 'failed');
 }
 
 export function passTime(model, seconds) {

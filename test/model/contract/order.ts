@@ -1,3 +1,4 @@
+import { isBlocked, troubleOf } from './backoff.ts';
 import { after } from './state.ts';
 
 const isBefore = (a, b) => a.readySince < b.readySince || (a.readySince === b.readySince && a.rank < b.rank);
@@ -11,36 +12,61 @@ function hasRoom(model, jobs, starts, concurrency, rateLimit) {
   return starts.filter(({ at }) => at > after(model, -rateLimit.perSeconds)).length < rateLimit.jobs;
 }
 
-function nextOfGroup(model, queue, group, jobs) {
+/** The jobs of which one is the group's next. In a line that is so whether it fits or not. */
+function nextOfGroup(model, queue, group, jobs, room) {
   if (queue.pausedGroups[group] || queue.holds[`group ${group}`] > model.now) return [];
   const ready = jobs.filter((job) => job.state === 'ready');
   if (group !== undefined) {
+    if (isBlocked(model, queue, group)) return [];
     const starts = queue.starts.filter((start) => start.group === group);
-    if (!hasRoom(model, jobs, starts, queue.groupConcurrency, queue.groupRateLimit)) return [];
+    const concurrency = troubleOf(queue, group).probing ? 1 : queue.groupConcurrency;
+    if (!hasRoom(model, jobs, starts, concurrency, queue.groupRateLimit)) return [];
     const head = jobs.find((job) => job.headsLine);
     if (head) return ready.filter((job) => job === head);
     if (queue.groupOrdered) return earliest(ready);
   }
-  return earliest(ready.filter((job) => job.priority === Math.max(...priorities(ready))));
+  const fitting = ready.filter((job) => job.cost <= room);
+  return earliest(fitting.filter((job) => job.priority === Math.max(...priorities(fitting))));
 }
 
-function nextOfQueue(model, index) {
+function offerOfQueue(model, index, room) {
   const queue = model.queues[index];
   const jobs = model.jobs.filter((job) => job.queue === index);
-  if (queue.paused || queue.holds.queue > model.now) return [];
-  if (!hasRoom(model, jobs, queue.starts, queue.concurrency, queue.rateLimit)) return [];
+  const isOpen =
+    !queue.paused &&
+    !(queue.holds.queue > model.now) &&
+    hasRoom(model, jobs, queue.starts, queue.concurrency, queue.rateLimit);
 
-  const byGroup = [...new Set(jobs.map((job) => job.group))]
-    .map((group) => {
-      const members = jobs.filter((job) => job.group === group);
-      return nextOfGroup(model, queue, group, members);
-    })
-    .filter((next) => next.length > 0);
-  const onOffer = Math.max(...byGroup.map((next) => Math.min(...priorities(next))));
-  return byGroup.flat().filter((job) => job.priority >= onOffer);
+  const byGroup = [...new Set(isOpen ? jobs.map((job) => job.group) : [])].map((group) => {
+    const members = jobs.filter((job) => job.group === group);
+    return nextOfGroup(model, queue, group, members, room);
+  });
+  const sure = byGroup.filter((next) => next.length > 0 && next.every((job) => job.cost <= room));
+  const onOffer = Math.max(...sure.map((next) => Math.min(...priorities(next))));
+  return { possible: byGroup.flat().filter((job) => job.cost <= room && job.priority >= onOffer), sure };
 }
 
-/** The jobs of which a claim must get one next. Whose turn it is among groups is left open. */
-export function nextJobs(model, queues) {
-  return queues.map((queue) => nextOfQueue(model, queue)).find((jobs) => jobs.length > 0) ?? [];
+/**
+ * What a claim gets next, if it can take a job that costs up to `room`: one of the `possible` jobs, or nothing
+ * if none is `sure`. That has a list for each group that has a job for it however ties fall.
+ */
+export function nextJobs(model, queues, room) {
+  const possible = [];
+  for (const queue of queues) {
+    const offer = offerOfQueue(model, queue, room);
+    possible.push(...offer.possible);
+    if (offer.sure.length > 0) return { possible, sure: offer.sure };
+  }
+  return { possible, sure: [] };
+}
+
+/** The groups with which this job's own competes for the turn. */
+export const rivalsOf = (job, sure) =>
+  sure
+    .filter((next) => next.every(({ queue, priority }) => queue === job.queue && priority === job.priority))
+    .map(([{ group }]) => group);
+
+/** The costliest job that a worker can take next. An idle one takes even a job over its capacity. */
+export function roomOf({ capacity, maxCost = Number.POSITIVE_INFINITY }, inUse) {
+  return capacity === undefined || inUse === 0 ? maxCost : Math.min(maxCost, capacity - inUse);
 }

@@ -1,4 +1,5 @@
-import { after, isFinished, keyHolder, lineUp, Refusal } from './state.ts';
+import { recordVersion } from './backoff.ts';
+import { after, hasStarted, isFinished, keyHolder, lineUp, Refusal, takeKeyOver } from './state.ts';
 
 export const UNKNOWN_JOB = -1;
 
@@ -12,11 +13,37 @@ export function enqueue(model, items, parent = undefined) {
     const job = jobFor(model, { ...item, dependsOn }, parent, replacements);
     answers.push({ n: job.n, duplicate: job.n < known });
   }
-  for (const [job, item] of replacements) {
-    Object.assign(job, inputOf(model, item), { checkpoint: null });
-    if (job.state !== 'waiting') lineUp(model, job);
-  }
+  for (const [job, replacing] of replacements) replace(model, job, replacing);
+  for (const { queue, group, groupVersion } of items) recordVersion(model.queues[queue], group, groupVersion);
   return answers;
+}
+
+const OPTIONS = ['type', 'group', 'cost', 'strategy', 'timeoutSeconds', 'uniqueUntil', 'onDependencyFailure'];
+
+function replace(model, job, items) {
+  const before = { ...job };
+  for (const item of items) {
+    for (const option of OPTIONS) job[option] = item[option] ?? job[option];
+    Object.assign(job, inputOf(model, item), { attemptsPerRetry: item.maxAttempts ?? job.attemptsPerRetry });
+  }
+  Object.assign(job, {
+    checkpoint: null,
+    hasExpired: false,
+    maxAttempts: job.attempt + job.attemptsPerRetry,
+  });
+  for (const { group, groupVersion } of items) {
+    recordVersion(model.queues[job.queue], group ?? job.group, groupVersion);
+  }
+
+  if (job.onDependencyFailure === 'run') job.needs = [];
+  else if (before.onDependencyFailure === 'run') {
+    const sharesKey = ({ queue, uniqueKey }) => queue === job.queue && uniqueKey === job.uniqueKey;
+    job.needs = job.waitsFor.filter((n) => !sharesKey(model.jobs[n]));
+  }
+  if (job.state === 'waiting') return;
+  // In another group it starts at the back.
+  if (job.group !== before.group) Object.assign(job, { state: 'scheduled', headsLine: false });
+  lineUp(model, job);
 }
 
 function jobFor(model, item, parent, replacements) {
@@ -27,11 +54,11 @@ function jobFor(model, item, parent, replacements) {
   const replaces = holder && item.onDuplicate === 'replace';
   let job = holder;
   if (!holder) job = create(model, item, parent);
-  else if (replaces && (holder.state === 'running' || holder.hasSplit)) {
+  else if (replaces && hasStarted(holder)) {
     // It is no child, because the job that it runs after may be an ancestor.
     job = create(model, item, undefined, holder);
-    holder.holdsKey = false;
-  } else if (replaces) replacements.set(holder, item);
+    takeKeyOver(holder, job);
+  } else if (replaces) replacements.set(holder, [...(replacements.get(holder) ?? []), item]);
   if (key) model.idempotencyKeys[key] = job.n;
   return job;
 }
@@ -46,9 +73,9 @@ function create(model, item, parent, runsAfter = undefined) {
   for (const n of item.dependsOn) {
     const other = model.jobs[n];
     const isStranger = other && parent && other.parent !== parent.n && !isFinished(other);
-    if (!other || isStranger) throw new Refusal(400, 'invalid_request');
+    if (!other || other.isGone || isStranger) throw new Refusal(400, 'invalid_request');
   }
-  const { maxAttempts = 20 } = item;
+  const { maxAttempts = 20, cost = 1, strategy = 'exponential' } = item;
   const job = {
     ...item,
     ...inputOf(model, item),
@@ -58,6 +85,8 @@ function create(model, item, parent, runsAfter = undefined) {
     waitsFor: runsAfter ? [...item.dependsOn, runsAfter.n] : item.dependsOn,
     needs: item.onDependencyFailure === 'run' ? [] : item.dependsOn,
     holdsKey: item.uniqueKey !== undefined,
+    cost,
+    strategy,
     attempt: 0,
     maxAttempts,
     attemptsPerRetry: maxAttempts,

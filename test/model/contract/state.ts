@@ -3,7 +3,10 @@
  * moves on by one with each call, so that it also tells which of two things happened first.
  */
 export function newModel(settings) {
-  const queues = settings.map((given) => ({ ...given, pausedGroups: {}, holds: {}, starts: [] }));
+  const queues = settings.map((given) => ({
+    ...given,
+    ...{ pausedGroups: {}, holds: {}, starts: [], weights: { ...given.weights }, laps: {}, troubles: {} },
+  }));
   return { now: 0, queues, jobs: [], leases: [], idempotencyKeys: {} };
 }
 
@@ -33,6 +36,15 @@ export function lineUp(model, job, rank = undefined) {
   else if (job.state !== 'ready') Object.assign(job, { state: 'ready', readySince: model.now, rank });
 }
 
-export function finish(job, state, broughtDown = false) {
-  Object.assign(job, { state, broughtDown, holdsKey: false, headsLine: false });
+export const hasStarted = (job) => job.state === 'running' || (job.state === 'waiting' && job.hasSplit);
+
+export function takeKeyOver(holder, successor) {
+  holder.holdsKey = false;
+  Object.assign(successor, { holdsKey: true, follows: holder.n });
+}
+
+export function finish(model, job, state, broughtDown = false) {
+  const followed = model.jobs[job.follows];
+  if (job.holdsKey && followed && !isFinished(followed)) followed.holdsKey = true;
+  Object.assign(job, { state, broughtDown, holdsKey: false, follows: undefined, headsLine: false });
 }

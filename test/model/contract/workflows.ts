@@ -1,8 +1,23 @@
-import { childrenOf, finish, isDown, isFinished, keyHolder, lineUp, Refusal } from './state.ts';
+import {
+  childrenOf,
+  finish,
+  hasStarted,
+  isDown,
+  isFinished,
+  keyHolder,
+  lineUp,
+  Refusal,
+  takeKeyOver,
+} from './state.ts';
 
 const hasBrokenDependency = (model, job) => job.needs.some((n) => isDown(model.jobs[n]));
-const wantsKey = (job) => job.uniqueKey !== undefined && !job.gaveUpKey;
-const keyIsTaken = (model, job) => wantsKey(job) && keyHolder(model, job) !== undefined;
+const wantsKey = (job) => job.uniqueKey !== undefined && !(job.uniqueUntil === 'started' && job.wasClaimed);
+
+/** A job may take its key again from a started job that it is going to wait for. */
+function keyIsTaken(model, job) {
+  const holder = wantsKey(job) && keyHolder(model, job);
+  return Boolean(holder) && !(hasStarted(holder) && !job.hasSplit && job.waitsFor.includes(holder.n));
+}
 
 /** Ends every wait that is over. */
 export function settle(model) {
@@ -12,8 +27,8 @@ export function settle(model) {
 function endWait(model, job) {
   if (job.hasSplit) {
     const children = childrenOf(model, job);
-    if (children.every(isFinished)) finish(job, children.some(isDown) ? 'failed' : 'completed');
-  } else if (hasBrokenDependency(model, job)) finish(job, 'cancelled', true);
+    if (children.every(isFinished)) finish(model, job, children.some(isDown) ? 'failed' : 'completed');
+  } else if (hasBrokenDependency(model, job)) finish(model, job, 'cancelled', true);
   else if (job.waitsFor.every((n) => isFinished(model.jobs[n]))) lineUp(model, job);
   return job.state !== 'waiting';
 }
@@ -23,7 +38,7 @@ export function cancel(model, job) {
   if (isFinished(job)) throw new Refusal(409, 'invalid_state');
   if (job.state === 'running') job.cancelRequested = true;
   else {
-    finish(job, 'cancelled');
+    finish(model, job, 'cancelled');
     cancelChildren(model, job);
   }
 }
@@ -37,10 +52,32 @@ function failedAncestors(model, job) {
   return parent?.state === 'failed' ? [parent, ...failedAncestors(model, parent)] : [];
 }
 
+/** Every job that a retry of this one may bring back. */
+function broughtBackBy(model, job) {
+  const family = (member) => [member, ...childrenOf(model, member).filter(isDown).flatMap(family)];
+  const back = new Set(family(job));
+  for (const { n, parent } of back) {
+    if (model.jobs[parent]?.state === 'failed') back.add(model.jobs[parent]);
+    for (const other of model.jobs)
+      if (other.broughtDown && !other.isGone && other.waitsFor.includes(n)) back.add(other);
+  }
+  return [...back];
+}
+
+/** Whether some of the jobs could never finish, if all of them were waiting. */
+export function haveCycle(model, jobs) {
+  const awaited = (job) => (job.hasSplit ? childrenOf(model, job) : job.waitsFor.map((n) => model.jobs[n]));
+  const stuck = jobs.filter((job) => awaited(job).some((other) => jobs.includes(other)));
+  return stuck.length > 0 && (stuck.length === jobs.length || haveCycle(model, stuck));
+}
+
+export const waitingJobs = (model) => model.jobs.filter((job) => job.state === 'waiting');
+
 export function retry(model, job) {
   if (!isDown(job)) throw new Refusal(409, 'invalid_state');
   const codes = [];
-  if (hasBrokenDependency(model, job)) codes.push('invalid_state');
+  const closesCycle = haveCycle(model, [...waitingJobs(model), ...broughtBackBy(model, job)]);
+  if (hasBrokenDependency(model, job) || closesCycle) codes.push('invalid_state');
   if ([job, ...failedAncestors(model, job)].some((each) => keyIsTaken(model, each))) {
     codes.push('unique_conflict');
   }
@@ -55,6 +92,7 @@ function revive(model, job, { withChildren = true } = {}) {
     model.undecided ||= keyHolder(model, job).revivedAt === model.now;
     return;
   }
+  if (wantsKey(job) && keyHolder(model, job)) takeKeyOver(keyHolder(model, job), job);
   Object.assign(job, { state: 'waiting', revivedAt: model.now, holdsKey: wantsKey(job) });
   Object.assign(job, { broughtDown: false, cancelRequested: false, hasExpired: false });
   if (!job.hasSplit) job.maxAttempts = job.attempt + job.attemptsPerRetry;
@@ -66,7 +104,13 @@ function revive(model, job, { withChildren = true } = {}) {
   const parent = model.jobs[job.parent];
   if (parent?.state === 'failed') revive(model, parent, { withChildren: false });
   for (const other of model.jobs) {
-    if (!other.broughtDown || !other.needs.includes(job.n) || hasBrokenDependency(model, other)) continue;
+    if (
+      other.isGone ||
+      !other.broughtDown ||
+      !other.needs.includes(job.n) ||
+      hasBrokenDependency(model, other)
+    )
+      continue;
     if (model.jobs[other.parent]?.state !== 'cancelled') revive(model, other);
   }
 }

@@ -1,0 +1,76 @@
+import { troubleOf } from './contract/backoff.ts';
+import { liveLeases } from './contract/leases.ts';
+
+const job = (fields) => ({ payload: 0, dependsOn: [], dependsOnItems: [], ...fields });
+const indexOf = (list, { n }) => list.length - 1 - n;
+const chosen = (list, item) => ({ index: indexOf(list, item), among: 'all' });
+const claim = (queue, maxJobs) => ['claim', { queues: [queue], maxJobs, leaseSeconds: 1800, load: {} }];
+const end = (model, lease, verb, fields) => ['lease', { verb, ...chosen(model.leases, lease), fields }];
+
+/** Enqueues a job that goes before most others, and claims one. Gives the lease, if there was a job to be had. */
+function* running(model, fields) {
+  const before = model.leases.length;
+  yield ['enqueue', [job({ priority: 1, ...fields })]];
+  yield claim(fields.queue, 1);
+  return model.leases[before];
+}
+
+/**
+ * Runs of calls that chance alone would hardly ever make. They only set things up: the model judges each call as
+ * it does any other, whatever state the scene meets.
+ */
+export const scenes = {
+  /** A group fails now and then, and its waits are sat out. */
+  *flakyGroup(model, { queue, failures }) {
+    for (const fails of model.queues[queue].groupBackoff ? failures : []) {
+      const wait = troubleOf(model.queues[queue], 'a').until - model.now;
+      if (wait > 0) yield ['wait', Math.ceil(wait / 600_000) * 600];
+      const lease = yield* running(model, { queue, group: 'a', maxAttempts: 1 });
+      if (!lease) return;
+      yield fails
+        ? end(model, lease, 'fail', { error: { message: 'It failed', code: 'one' } })
+        : end(model, lease, 'complete', { result: 0 });
+    }
+  },
+
+  /** Groups with backlogs compete for a few claims. */
+  *backlog(_model, { queue, groups, claims }) {
+    yield ['enqueue', groups.map((group) => job({ queue, group }))];
+    for (const maxJobs of claims) yield claim(queue, maxJobs);
+  },
+
+  /** A child depends on a cancelled job that depends on its parent, and that job is retried. */
+  *knot(model, { child }) {
+    const lease = liveLeases(model).at(-1);
+    if (!lease) return;
+    const parent = model.jobs[lease.job];
+    yield ['enqueue', [job({ queue: parent.queue, dependsOn: [indexOf(model.jobs, parent)] })]];
+    const late = model.jobs.at(-1);
+    yield ['cancel', chosen(model.jobs, late)];
+    const children = [job({ queue: 0 }), job({ queue: 0, dependsOn: [0], ...child })];
+    yield end(model, lease, 'complete', { result: 0, children });
+    yield ['retry', chosen(model.jobs, late)];
+  },
+
+  /** A dependant in another queue is retried when its cancelled dependency has been purged. */
+  *lostDependency(model, { cancelledFirst }) {
+    yield ['enqueue', [job({ queue: 1 }), job({ queue: 0, dependsOnItems: [0] })]];
+    const [dependency, dependant] = model.jobs.slice(-2);
+    if (cancelledFirst) yield ['cancel', chosen(model.jobs, dependant)];
+    yield ['cancel', chosen(model.jobs, dependency)];
+    yield ['purge', 1];
+    yield ['retry', chosen(model.jobs, dependant)];
+  },
+
+  /** A unique job is replaced while it runs, or after it has failed. A successor is cancelled, and comes again. */
+  *replacement(model, { queue, group, failsFirst, replacing, retried }) {
+    const unique = { queue, uniqueKey: 'u', onDuplicate: 'replace' };
+    const lease = yield* running(model, { ...unique, group });
+    if (!lease) return;
+    if (failsFirst) yield end(model, lease, 'fail', { error: { message: 'It failed', code: 'one' } });
+    yield ['enqueue', [{ ...replacing, ...unique, dependsOnItems: [] }]];
+    if (failsFirst) return;
+    yield ['cancel', chosen(model.jobs, model.jobs.at(-1))];
+    yield retried ? ['retry', chosen(model.jobs, model.jobs.at(-1))] : ['enqueue', [job(unique)]];
+  },
+};

@@ -110,7 +110,11 @@ function slowReaders(what: string, question: Question, answersInStock: number): 
         return readers;
       });
       answers.verifyOnly(200, 503, CUT_OFF);
-      verify(largestBytes > LIMITS.payloadBytes, `no answer held a payload, in ${answers}`);
+      // The memory can fill before the first answer is sent.
+      verify(
+        largestBytes > LIMITS.payloadBytes || !withinCeiling(),
+        `no answer held a payload, in ${answers}`,
+      );
 
       const cutShort = withinCeiling()
         ? ''

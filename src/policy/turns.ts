@@ -46,6 +46,10 @@ export class Ring<L extends LaneKey> {
   #last: LaneKey | undefined;
   #used = 0;
 
+  get isEmpty(): boolean {
+    return this.#lanes.size === 0;
+  }
+
   add(lane: L): void {
     this.#lanes.set(lane, undefined);
   }

@@ -65,19 +65,15 @@ test("one claim does not pass a group's limit through its several priorities", a
   expect(await api.claim(queue, { maxJobs: 40 })).toHaveLength(3);
 });
 
-test('a limit that is set after a claim has chosen its jobs by cost still binds it', async () => {
+test('a limit that is set after a claim by cost has been planned still binds it', async () => {
   const { queue, ids } = await queueWith(
     {},
     times(3, (n) => ({ group: 'a', priority: -n })),
   );
   const { db } = instances[1].engine;
   const query = db.query;
-  let rounds = 0;
   const spy = vi.spyOn(db, 'query').mockImplementation(async (statement, values) => {
-    // The first round looks at the top priority alone, and the second chooses the other two jobs.
-    if (statement.label === 'claim' && ++rounds === 2) {
-      await api.patch(`/v1/queues/${queue}`, { groupConcurrency: 2 });
-    }
+    if (statement.label === 'claim') await api.patch(`/v1/queues/${queue}`, { groupConcurrency: 2 });
     return query(statement, values);
   });
   const jobs = await instances[1].api.claim(queue, { maxJobs: 3, capacity: 9 });

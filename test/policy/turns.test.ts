@@ -9,9 +9,7 @@ const SEEDED = { seed: 20_261_225, numRuns: 300 };
 function serve(lanes, weights, total) {
   const { steps } = makePlan(lanes, {
     total,
-    spare: 0,
     weightOf: (group) => weights.get(group),
-    eligible: () => true,
   });
   const taken = steps.flatMap((step) => Array.from({ length: step.want }, (_, job) => ({ step, job })));
   const served = inTurnOrder(taken.slice(0, total));

@@ -61,6 +61,8 @@ export const liveJobs = leasehold.table(
     uniqueUntil: text('unique_until'),
     parentId: int8('parent_id'),
     schedule: name('schedule'),
+    /** The position that a job with a group had until it fell due. Orders those that fell due together. */
+    scheduledPosition: int8('scheduled_position'),
   },
   (t) => [
     index('live_jobs_ready').on(t.queue, t.group, t.priority, t.position).where(sql`state = 'ready'`),
@@ -77,6 +79,11 @@ export const liveJobs = leasehold.table(
       .on(t.group, t.queue, t.slot)
       .where(sql`slot is not null and group_name <> ''`),
     index('live_jobs_in_line').on(t.queue, t.group, t.position).where(sql`in_line`),
+    index('live_jobs_delayed_in_group')
+      .on(t.queue, t.group, t.runAt, sql`coalesce(scheduled_position, position)`)
+      .where(
+        sql`group_name <> '' and position > 0 and (state = 'scheduled' or (state = 'ready' and scheduled_position is not null))`,
+      ),
     index('live_jobs_passed_over').on(t.queue, t.passedOverAt).where(sql`passed_over_at is not null`),
     index('live_jobs_by_parent').on(t.parentId, t.id).where(sql`parent_id is not null`),
     index('live_jobs_by_schedule').on(t.schedule).where(sql`schedule is not null`),

@@ -82,9 +82,19 @@ export const starts = leasehold.table(
 );
 
 /** The one worker per queue that is left to drain, and the costly job that it drains for. */
-export const reservations = leasehold.table('reservations', {
-  queue: name('queue').primaryKey(),
-  jobId: int8('job_id').notNull(),
-  workerId: text('worker_id').notNull(),
-  until: time('until').notNull(),
-});
+export const reservations = leasehold.table(
+  'reservations',
+  {
+    queue: name('queue').primaryKey(),
+    jobId: int8('job_id').notNull(),
+    workerId: text('worker_id').notNull(),
+    /** After this the worker counts as gone, unless it runs a job of the queue. */
+    until: time('until').notNull(),
+    /** After this another worker may be tried. Null in an earlier build's reservation, as are the next two. */
+    termEndsAt: time('term_ends_at'),
+    termSeconds: doublePrecision('term_seconds'),
+    /** The least that the worker has had in use. Each new low starts its term afresh. */
+    leastInUse: int8('least_in_use'),
+  },
+  (t) => [index('reservations_by_worker').on(t.workerId)],
+);

@@ -12,10 +12,11 @@ import type { QueueDispatcher } from './queue-dispatcher.ts';
 const CONTENTION_PAUSES_MS = [2, 8, 32];
 
 /**
- * A claim goes through its queues in order. At each it joins the other claims that have arrived meanwhile, and
- * the queue's dispatcher serves them together: it plans whose turn it is from the lanes in memory, and one
- * statement leases the jobs and corrects what was out of date. A claim that ends with nothing waits until news
- * comes for one of its queues, and then goes through them again.
+ * A claim goes through its queues in order, past those that are known to have nothing. At one that may have jobs it
+ * joins the other claims that have arrived meanwhile, and the queue's dispatcher serves them together: it plans whose
+ * turn it is from the lanes in memory, and one statement leases the jobs, from the following queues too if need be,
+ * and corrects what was out of date. A claim that ends with nothing waits until news comes for one of its queues,
+ * and then goes through them again.
  */
 export async function claim(
   engine: Engine,
@@ -80,10 +81,14 @@ async function gather({ dispatcher }: Engine, pending: PendingClaim): Promise<vo
   try {
     for (;;) {
       pending.contended = false;
-      pending.draining = false;
-      for (const name of queues) {
-        const queue = dispatcher.queue(name);
-        tried.set(queue, wantsMore(pending) ? await queue.take(pending) : Number.POSITIVE_INFINITY);
+      pending.spareLanes = 0;
+      tried.clear();
+      const list = [...new Set(queues)].map((name) => dispatcher.queue(name));
+      for (const [index, queue] of list.entries()) {
+        if (tried.has(queue)) continue;
+        if (!wantsMore(pending)) tried.set(queue, Number.POSITIVE_INFINITY);
+        else if (queue.hasNothingFor(pending)) tried.set(queue, queue.cache.version);
+        else await queue.take({ claim: pending, following: list.slice(index + 1), tried });
       }
       if (pending.jobs.length > 0 || pending.presence.gone || dispatcher.stopped) return;
 
@@ -95,6 +100,6 @@ async function gather({ dispatcher }: Engine, pending: PendingClaim): Promise<vo
     }
   } finally {
     // It may have been woken for a job that it did not take.
-    if (waitSeconds > 0) for (const queue of tried.keys()) queue.offer();
+    if (waitSeconds > 0) for (const name of queues) dispatcher.queue(name).offer();
   }
 }

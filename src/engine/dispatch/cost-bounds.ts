@@ -7,18 +7,26 @@ const MOST_BOUNDS = 8;
 export class CostBounds {
   /** No ready job of this cost or less is before the position. */
   #bounds: { cost: number; position: bigint }[] = [];
-  /** The lane's floor when its first jobs were last noted as passed over. */
-  passedOverFrom: bigint | undefined;
+  /** The lane's floor when a claim last went through all of it, and so noted its first jobs as passed over. */
+  #passedOverFrom: bigint | undefined;
 
-  /** Where to look for a job of at most this cost, if that is known. */
-  startFor(cost: number, floor: bigint): bigint {
-    let start = floor;
-    for (const bound of this.#bounds)
-      if (bound.cost >= cost && bound.position > start) start = bound.position;
-    return start;
+  /** Whether a claim with this much room has nothing to take in the lane, and nothing new to note. */
+  rulesOut(cost: number, floor: bigint): boolean {
+    return (
+      this.#passedOverFrom === floor &&
+      this.#bounds.some((bound) => bound.cost >= cost && bound.position === END_OF_LANE)
+    );
   }
 
-  learn(cost: number, position: bigint): void {
+  /** As `leasehold.past_costly` takes them. */
+  beyond(floor: bigint): [cost: number, position: string][] {
+    return this.#bounds
+      .filter((bound) => bound.position > floor)
+      .map((bound) => [bound.cost, String(bound.position)]);
+  }
+
+  learn(cost: number, position: bigint, floor: bigint): void {
+    if (position === END_OF_LANE) this.#passedOverFrom = floor;
     const others = this.#bounds.filter((bound) => bound.cost > cost || bound.position > position);
     this.#bounds = [{ cost, position }, ...others].slice(0, MOST_BOUNDS);
   }

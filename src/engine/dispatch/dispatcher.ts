@@ -1,9 +1,9 @@
-import { Problem } from '../../contract/problem.ts';
 import type { Core } from '../core.ts';
 import { type News, NewsReader } from './news.ts';
 import type { PendingClaim } from './pending-claim.ts';
 import { POLL_MS, QueueDispatcher } from './queue-dispatcher.ts';
 import type { Waiter } from './waiting-list.ts';
+import { WaitingRoom } from './waiting-room.ts';
 
 /** A queue that nobody has claimed from for this long is forgotten. */
 const IDLE_MS = 120_000;
@@ -12,23 +12,30 @@ const IDLE_MS = 120_000;
 const REFRESH_MS = 30_000;
 const REFRESH_LANES = 1000;
 const REFRESH_SHARE = 0.001;
+const QUEUES_PER_REFRESH = 500;
+
+/** How often all queues are gone through for those two. */
+const TIDY_MS = 5000;
 
 /** Hands out jobs: keeps a dispatcher for each queue that is claimed from, and feeds them the news. */
 export class Dispatcher {
   readonly news: NewsReader;
   readonly #core: Core;
-  readonly #maxWaiting: number;
   readonly #queues = new Map<string, QueueDispatcher>();
-  readonly #waiters = new Set<Waiter>();
+  /** The few queues whose waiting claims may need waking without any news. */
+  readonly #watched = new Set<QueueDispatcher>();
+  readonly #waiters: WaitingRoom;
   readonly #poller: NodeJS.Timeout;
   #looking: Promise<void> | undefined;
+  #tidying: Promise<void> | undefined;
+  #tidiedAt = performance.now();
   /** A change was announced while nobody waited, so it has prompted no look. */
   #behind = false;
   #stopped = false;
 
   constructor(core: Core, maxWaiting: number) {
     this.#core = core;
-    this.#maxWaiting = maxWaiting;
+    this.#waiters = new WaitingRoom(maxWaiting);
     this.news = new NewsReader(core.db, {
       hear: (news) => this.#hear(news),
       forget: () => {
@@ -57,9 +64,10 @@ export class Dispatcher {
   queue(name: string): QueueDispatcher {
     let queue = this.#queues.get(name);
     if (queue === undefined) {
-      queue = new QueueDispatcher(this.#core, this.news, name);
+      queue = new QueueDispatcher(this.#core, this.news, this.#watched, name);
       this.#queues.set(name, queue);
     }
+    queue.usedAt = performance.now();
     return queue;
   }
 
@@ -68,21 +76,23 @@ export class Dispatcher {
    * or, with false, when the time is up or the caller has gone.
    */
   wait(claim: PendingClaim, tried: ReadonlyMap<QueueDispatcher, number>, deadline: number): Promise<boolean> {
-    if (this.#waiters.size >= this.#maxWaiting) {
-      const detail = `${this.#maxWaiting} claims are waiting on this instance, which is its limit. Try again.`;
-      throw new Problem('unavailable', detail);
-    }
-    return new Promise((resolve) => {
-      const end = (woken: boolean): void => {
+    this.#waiters.makeRoom(claim.keyId);
+    return new Promise((resolve, reject) => {
+      const end = <Value>(settle: (value: Value) => void, value: Value): void => {
         clearTimeout(timer);
-        this.#waiters.delete(waiter);
+        this.#waiters.delete(claim.keyId, waiter);
         for (const queue of tried.keys()) queue.waiting.delete(waiter);
-        resolve(woken);
+        settle(value);
       };
-      const timer = setTimeout(end, deadline - performance.now(), false);
-      const waiter: Waiter = { want: claim.want, wake: () => end(!this.#stopped) };
-      this.#waiters.add(waiter);
-      claim.presence.onGone(() => end(false));
+      const giveUp = (): void => end(resolve, false);
+      const timer = setTimeout(giveUp, deadline - performance.now());
+      const waiter: Waiter = {
+        want: claim.want,
+        wake: () => end(resolve, !this.#stopped),
+        refuse: (error) => end(reject, error),
+      };
+      this.#waiters.add(claim.keyId, waiter);
+      claim.presence.onGone(giveUp);
       for (const [queue, version] of tried) queue.waiting.add(waiter, version);
       for (const queue of tried.keys()) queue.offer();
       if (this.#behind) void this.#look();
@@ -93,12 +103,12 @@ export class Dispatcher {
   stop(): void {
     this.#stopped = true;
     clearInterval(this.#poller);
-    for (const waiter of this.#waiters) waiter.wake();
+    this.#waiters.wakeAll();
   }
 
   async close(): Promise<void> {
     this.stop();
-    await this.#looking;
+    await Promise.all([this.#looking, this.#tidying]);
   }
 
   /** A failure is left for claims and maintenance to report. The next poll tries again. */
@@ -113,9 +123,7 @@ export class Dispatcher {
 
   /** A refilled rate or an ended wait makes no news: only the time that came with the news shows it. */
   #offerDue(): void {
-    for (const queue of this.#queues.values()) {
-      if (queue.waiting.size > 0 && queue.cache.nextDeadline <= this.news.now) queue.offer();
-    }
+    for (const queue of this.#watched) if (queue.cache.nextDeadline <= this.news.now) queue.offer();
   }
 
   #hear(news: readonly News[]): void {
@@ -132,13 +140,26 @@ export class Dispatcher {
   async #poll(): Promise<void> {
     if (this.#queues.size === 0) return;
     await this.#look();
+    for (const queue of this.#watched) queue.offer();
+    if (this.#tidying || performance.now() < this.#tidiedAt + TIDY_MS) return;
+    this.#tidying = this.#tidy();
+    await this.#tidying;
+    this.#tidying = undefined;
+  }
+
+  async #tidy(): Promise<void> {
     const now = performance.now();
+    this.#tidiedAt = now;
+    const due: QueueDispatcher[] = [];
     for (const [name, queue] of this.#queues) {
       const { cache } = queue;
-      if (queue.isIdle && now - queue.usedAt > IDLE_MS) this.#queues.delete(name);
       const refreshAt = cache.loadedAt + Math.max(REFRESH_MS, cache.loadMs / REFRESH_SHARE);
-      if (now > refreshAt && !cache.isStale && cache.lanes.size < REFRESH_LANES) cache.forget();
-      queue.offer();
+      if (queue.isIdle && now - queue.usedAt > IDLE_MS) this.#queues.delete(name);
+      else if (now > refreshAt && !cache.isStale && cache.lanes.size < REFRESH_LANES) due.push(queue);
+    }
+    while (due.length > 0 && !this.#stopped) {
+      // After a failure the caches are stale, and the next claims load them or report it.
+      await QueueDispatcher.refresh(this.#core, due.splice(0, QUEUES_PER_REFRESH)).catch(() => {});
     }
   }
 }

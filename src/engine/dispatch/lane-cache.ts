@@ -1,29 +1,43 @@
-import { and, eq, inArray, isNotNull } from 'drizzle-orm';
 import { DEFAULTS } from '../../contract/index.ts';
-import type { Queryable } from '../../db/database.ts';
-import { sqlFunction } from '../../db/functions/call.ts';
-import { groups } from '../../db/tables/queues.ts';
-import { Lanes } from './lanes.ts';
+import { isBehind, Lanes } from './lanes.ts';
 import type { Arrival, News } from './news.ts';
 import type { Step } from './plan.ts';
 
-const loadLanes = sqlFunction('load_lanes').as<Arrival[]>();
-const LANES_PER_PAGE = 10_000;
 const MOST_STALE_WEIGHTS = 1000;
 const FOR_EVER = Number.POSITIVE_INFINITY;
 
-/** What a statement found out about a queue's limits and a plan's lanes. Times are in milliseconds. */
+/** A lane, as a load goes by them. */
+interface Bookmark {
+  readonly group: string;
+  readonly priority: number;
+}
+
+const BEFORE_ALL_LANES: Bookmark = { group: '', priority: -32_768 };
+
+/** What `load_lanes` gives for one queue. */
+export interface Loaded {
+  readonly lanes: Arrival[];
+  readonly more: boolean;
+  readonly weights: [group: string, weight: number][] | null;
+}
+
+/** What a statement found out about a queue's limits and its steps' lanes. Times are in milliseconds. */
 export interface Findings {
-  /** How many jobs the queue's limits allowed, if it has any. When 0, there is only `until` besides. */
+  /** How many jobs the queue's limits allow, if it has any, and if none, until when. */
   readonly room: number | null;
   readonly until: number | null;
-  /** The rest have an item for each step. A null floor is an empty lane. */
+  readonly slotFloor: string;
+  /** For each step that it looked at. A null floor is an empty lane. */
   readonly floors: readonly (string | null)[] | null;
-  /** What the step's group may start, and if nothing, until when. */
-  readonly rooms: readonly (number | null)[] | null;
-  readonly untils: readonly (number | null)[] | null;
-  /** In an ordered group, the position of the one job that may start. */
-  readonly heads: readonly (string | null)[] | null;
+  /** The type `leasehold.gates`, for the same steps. */
+  readonly gates: {
+    /** What the step's group may start, and if nothing, until when. */
+    readonly rooms: readonly (number | null)[] | null;
+    readonly untils: readonly (number | null)[] | null;
+    readonly heads: readonly (string | null)[] | null;
+    readonly headPriorities: readonly (number | null)[] | null;
+    readonly lineStarts: readonly (string | null)[] | null;
+  } | null;
 }
 
 /**
@@ -40,12 +54,16 @@ export class LaneCache {
   version = 0;
   /** Roughly how many jobs have become claimable since waiting claims were last woken. */
   expected = 0;
+  /** It had enough for the last claims that came to it. */
+  hadEnough = false;
   loadedAt = 0;
   loadMs = 0;
   readonly #weights = new Map<string, number>();
   #staleWeights: Set<string> | 'all' = 'all';
   #inbox: News[] = [];
-  #loaded = false;
+  /** The last lane that was read, until all have been. */
+  #loadedUpTo: Bookmark | undefined = BEFORE_ALL_LANES;
+  #forgotten = false;
   #closedUntil: number | undefined;
 
   constructor(queue: string) {
@@ -53,7 +71,7 @@ export class LaneCache {
   }
 
   get mayHaveJobs(): boolean {
-    return !this.#loaded || (this.#closedUntil === undefined && this.lanes.open > 0);
+    return this.#lacksLanes || (this.#closedUntil === undefined && this.lanes.open > 0);
   }
 
   get hasBlocked(): boolean {
@@ -70,7 +88,11 @@ export class LaneCache {
   }
 
   get isStale(): boolean {
-    return !this.#loaded || this.#staleWeights === 'all' || this.#staleWeights.size > 0;
+    return this.#lacksLanes || this.#staleWeights === 'all' || this.#staleWeights.size > 0;
+  }
+
+  get #lacksLanes(): boolean {
+    return this.#forgotten || this.#loadedUpTo !== undefined;
   }
 
   readonly weightOf = (group: string): number => this.#weights.get(group) ?? DEFAULTS.groupWeight;
@@ -80,7 +102,7 @@ export class LaneCache {
   }
 
   forget(): void {
-    this.#loaded = false;
+    this.#forgotten = true;
     this.version++;
   }
 
@@ -94,32 +116,59 @@ export class LaneCache {
     this.expected += claimable;
   }
 
-  /** Reads whatever is stale. The news must have been read at least once before. */
-  async load(db: Queryable): Promise<void> {
-    try {
-      if (!this.#loaded) await this.#loadLanes(db);
-      await this.#loadWeights(db);
-    } catch (error) {
-      this.#loaded = false;
-      throw error;
+  /** Gives what `load_lanes` is to read. Like any statement, a load has no news applied until it ends. */
+  beginLoad(): object {
+    if (this.#forgotten) {
+      this.#forgotten = false;
+      this.#loadedUpTo = BEFORE_ALL_LANES;
+      this.#staleWeights = 'all';
+      this.#closedUntil = undefined;
+      this.slotFloor = '0';
+      this.loadMs = 0;
+      this.lanes.clear();
     }
+    const stale = this.#staleWeights;
+    const weights = stale === 'all' ? { allWeights: true } : { groups: [...stale] };
+    return { queue: this.queue, ...this.#loadedUpTo, ...weights };
+  }
+
+  endLoad({ lanes, more, weights }: Loaded, ms: number): void {
+    if (this.#staleWeights === 'all') this.#weights.clear();
+    else for (const group of this.#staleWeights) this.#weights.delete(group);
+    for (const [group, weight] of weights ?? []) this.#weights.set(group, weight);
+    this.#staleWeights = new Set();
+
+    if (this.#loadedUpTo === undefined) return;
+    for (const [priority, group, floor] of lanes) this.lanes.arrive(priority, group, BigInt(floor));
+    const last = more ? lanes.at(-1) : undefined;
+    this.#loadedUpTo = last && { priority: last[0], group: last[1] };
+    this.loadedAt = performance.now();
+    this.loadMs += ms;
   }
 
   /** Gives the steps whose lanes are still open. */
-  learn(steps: readonly Step[], { room, until, floors, rooms, untils, heads }: Findings): number[] {
+  learn(steps: readonly Step[], { room, until, slotFloor, floors, gates }: Findings): number[] {
+    this.slotFloor = slotFloor;
     if (room === 0) this.#closedUntil = until ?? FOR_EVER;
     const open: number[] = [];
+    const blocked = new Set<string>();
     for (const [index, floor] of floors?.entries() ?? []) {
-      const lane = (steps[index] as Step).lane;
+      const { lane } = steps[index] as Step;
       if (floor === null) {
         this.lanes.remove(lane);
         continue;
       }
       lane.floor = BigInt(floor);
-      const head = heads?.[index];
-      if (rooms?.[index] === 0) this.lanes.park(lane, untils?.[index] ?? FOR_EVER);
-      else if (head && lane.floor > BigInt(head)) this.lanes.park(lane, FOR_EVER);
-      else open.push(index);
+      const isFull = gates?.rooms?.[index] === 0;
+      const priority = isFull ? null : (gates?.headPriorities?.[index] ?? null);
+      const head =
+        priority === null ? undefined : { priority, lineStart: BigInt(gates?.lineStarts?.[index] as string) };
+      if (!isFull && !(head && isBehind(lane, head))) open.push(index);
+      else if (blocked.has(lane.group)) this.lanes.parkIfBlocked(lane);
+      else {
+        blocked.add(lane.group);
+        this.lanes.park(lane, gates?.untils?.[index] ?? FOR_EVER, head);
+      }
     }
     return open;
   }
@@ -133,7 +182,9 @@ export class LaneCache {
       return claimable;
     }
     for (const group of items ?? []) if (this.lanes.unpark(group)) claimable++;
-    if (kind === 'unblocked') return claimable + this.#reopen() * items.length;
+    // An open lane may have had a head that was too costly for the claims that wait.
+    if (kind === 'unblocked')
+      return claimable + this.#reopen() * items.length || Math.min(1, this.lanes.open);
 
     if (items === null) this.lanes.unparkAll();
     if (items === null || this.#staleWeights === 'all' || this.#staleWeights.size >= MOST_STALE_WEIGHTS) {
@@ -147,39 +198,5 @@ export class LaneCache {
     const wasClosed = this.#closedUntil !== undefined;
     this.#closedUntil = undefined;
     return wasClosed ? 1 : 0;
-  }
-
-  async #loadLanes(db: Queryable): Promise<void> {
-    // Set first, so that a `forget` during the load is not lost.
-    this.#loaded = true;
-    this.#staleWeights = 'all';
-    this.#closedUntil = undefined;
-    this.slotFloor = '0';
-    this.lanes.clear();
-    const started = performance.now();
-    let last: Arrival | undefined = [-32_768, '', '0', 0];
-    while (last !== undefined) {
-      const page = { queue: this.queue, priority: last[0], group: last[1], limit: LANES_PER_PAGE };
-      const lanes: Arrival[] = await loadLanes(db, page);
-      for (const [priority, group, floor] of lanes) this.lanes.arrive(priority, group, BigInt(floor));
-      last = lanes[LANES_PER_PAGE - 1];
-    }
-    this.loadedAt = performance.now();
-    this.loadMs = this.loadedAt - started;
-  }
-
-  async #loadWeights(db: Queryable): Promise<void> {
-    const stale = this.#staleWeights;
-    this.#staleWeights = new Set();
-    const which = stale === 'all' ? undefined : inArray(groups.name, [...stale]);
-    const rows = await db.orm('load_weights', (orm) =>
-      orm
-        .select({ name: groups.name, weight: groups.weight })
-        .from(groups)
-        .where(and(eq(groups.queue, this.queue), isNotNull(groups.weight), which)),
-    );
-    if (stale === 'all') this.#weights.clear();
-    else for (const name of stale) this.#weights.delete(name);
-    for (const { name, weight } of rows) this.#weights.set(name, weight ?? DEFAULTS.groupWeight);
   }
 }

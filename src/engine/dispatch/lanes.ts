@@ -1,4 +1,4 @@
-import { BTree, compareLanes, hashOf, type LaneKey, Ring } from '../../policy/turns.ts';
+import { BTree, compareLanes, hashOf, type LaneKey, Ring, type Share } from '../../policy/turns.ts';
 import type { CostBounds } from './cost-bounds.ts';
 
 /** The ready jobs of one group at one priority. */
@@ -6,38 +6,51 @@ export interface Lane extends LaneKey {
   readonly priority: number;
   /** No ready job is before this position, so a scan from it never walks the dead entries of past ones. */
   floor: bigint;
-  /** While it is blocked: when to look again, in the database's time, unless news comes first. */
-  parkedUntil: number | undefined;
   costBounds: CostBounds | undefined;
 }
 
-export interface Level {
+/** Where the next job of an ordered group is. `group_head` in gates.sql explains `lineStart`. */
+export interface Head {
   readonly priority: number;
-  readonly ring: Ring<Lane>;
+  readonly lineStart: bigint;
 }
 
-const byDeadline = (a: Lane, b: Lane): number =>
-  (a.parkedUntil as number) - (b.parkedUntil as number) || compareLanes(a, b) || a.priority - b.priority;
+/** What holds a group back: a limit, or in an ordered group a head that only one of its lanes has. */
+interface Block extends LaneKey {
+  /** When to look again, in the database's time, unless news comes first. */
+  readonly until: number;
+  readonly head: Head | undefined;
+  readonly parked: Lane[];
+}
+
+export function isBehind(lane: Lane, head: Head): boolean {
+  return lane.priority !== head.priority && lane.floor >= head.lineStart;
+}
 
 /** A queue's lanes that may hold ready jobs. Blocked ones are parked, so that they cost a claim nothing. */
 export class Lanes {
-  /** Highest priority first. A level outlives its lanes, to remember whose turn it is. */
-  readonly levels: Level[] = [];
+  /** A ring outlives its lanes, to remember whose turn it is. */
   readonly #rings = new Map<number, Ring<Lane>>();
-  readonly #parked = new Map<string, Lane[]>();
-  readonly #deadlines = new BTree<Lane, undefined>(undefined, byDeadline);
+  /** The rings that have a lane, highest priority first. */
+  readonly #levels = new BTree<number, Ring<Lane>>(undefined, (a, b) => b - a);
+  readonly #blocks = new Map<string, Block>();
+  readonly #deadlines = new BTree<Block, undefined>(
+    undefined,
+    (a, b) => a.until - b.until || compareLanes(a, b),
+  );
   #open = 0;
+  #parked = 0;
 
   get open(): number {
     return this.#open;
   }
 
   get size(): number {
-    return this.#open + this.#parked.size;
+    return this.#open + this.#parked;
   }
 
   get nextDeadline(): number {
-    return this.#deadlines.minKey()?.parkedUntil ?? Number.POSITIVE_INFINITY;
+    return this.#deadlines.minKey()?.until ?? Number.POSITIVE_INFINITY;
   }
 
   ringAt(priority: number): Ring<Lane> {
@@ -45,83 +58,104 @@ export class Lanes {
     if (ring === undefined) {
       ring = new Ring();
       this.#rings.set(priority, ring);
-      this.levels.push({ priority, ring });
-      this.levels.sort((a, b) => b.priority - a.priority);
     }
     return ring;
   }
 
+  /** A turn for each lane, highest priority first. The lanes of blocked groups that it meets are parked. */
+  *turns(weightOf: (group: string) => number): Generator<Share<Lane>> {
+    const blocked: Lane[] = [];
+    try {
+      for (const ring of this.#levels.values()) {
+        for (const share of ring.lap(weightOf)) {
+          if (this.#isBlocked(share.lane)) blocked.push(share.lane);
+          else yield share;
+        }
+      }
+    } finally {
+      for (const lane of blocked) this.parkIfBlocked(lane);
+    }
+  }
+
   /** Notes a ready job at this position. False if its lane is blocked. */
   arrive(priority: number, group: string, position: bigint): boolean {
-    const fresh: Lane = {
-      group,
-      hash: hashOf(group),
-      priority,
-      floor: position,
-      parkedUntil: undefined,
-      costBounds: undefined,
-    };
+    const fresh: Lane = { group, hash: hashOf(group), priority, floor: position, costBounds: undefined };
     const known =
-      this.#parked.get(group)?.find((lane) => lane.priority === priority) ??
-      this.ringAt(priority).find(fresh);
-    if (known === undefined) {
-      this.#addToRing(fresh);
-      return true;
-    }
-    known.costBounds?.arrive(position);
-    if (position <= known.floor) {
-      known.floor = position;
-      // It may be the head of an ordered group, back for its retry.
-      this.unpark(group);
-    }
-    return known.parkedUntil === undefined;
+      this.ringAt(priority).find(fresh) ??
+      this.#blocks.get(group)?.parked.find((lane) => lane.priority === priority);
+    const lane = known ?? fresh;
+    if (known === undefined) this.#addToRing(fresh);
+    lane.costBounds?.arrive(position);
+    // It may be the head of an ordered group. One that is back for its retry has a negative position.
+    if (position <= lane.floor || position < 0n) this.unpark(group);
+    if (position < lane.floor) lane.floor = position;
+    return !this.#isBlocked(lane);
   }
 
   remove(lane: Lane): void {
-    this.ringAt(lane.priority).delete(lane);
+    const ring = this.ringAt(lane.priority);
+    ring.delete(lane);
+    if (ring.isEmpty) this.#levels.delete(lane.priority);
     this.#open--;
   }
 
-  park(lane: Lane, until: number): void {
-    this.remove(lane);
-    lane.parkedUntil = until;
-    this.#parked.set(lane.group, [...(this.#parked.get(lane.group) ?? []), lane]);
-    if (Number.isFinite(until)) this.#deadlines.set(lane, undefined);
+  /** Blocks the group of an open lane. Its other lanes are parked when they are next met. */
+  park(lane: Lane, until: number, head?: Head): void {
+    const { group, hash } = lane;
+    this.unpark(group);
+    const block = { group, hash, until, head, parked: [] };
+    this.#blocks.set(group, block);
+    if (Number.isFinite(until)) this.#deadlines.set(block, undefined);
+    this.parkIfBlocked(lane);
   }
 
-  /** False if the group had no lane parked. */
+  parkIfBlocked(lane: Lane): void {
+    if (!this.#isBlocked(lane)) return;
+    this.remove(lane);
+    this.#blocks.get(lane.group)?.parked.push(lane);
+    this.#parked++;
+  }
+
+  /** False if the group was not blocked. */
   unpark(group: string): boolean {
-    const lanes = this.#parked.get(group);
-    if (lanes === undefined) return false;
-    this.#parked.delete(group);
-    for (const lane of lanes) {
-      if (Number.isFinite(lane.parkedUntil)) this.#deadlines.delete(lane);
-      lane.parkedUntil = undefined;
-      this.#addToRing(lane);
-    }
+    const block = this.#blocks.get(group);
+    if (block === undefined) return false;
+    this.#blocks.delete(group);
+    if (Number.isFinite(block.until)) this.#deadlines.delete(block);
+    for (const lane of block.parked) this.#addToRing(lane);
+    this.#parked -= block.parked.length;
     return true;
   }
 
   /** Gives the number of groups whose time had come. */
   unparkDue(now: number): number {
     let groups = 0;
-    for (; this.nextDeadline <= now; groups++) this.unpark((this.#deadlines.minKey() as Lane).group);
+    for (; this.nextDeadline <= now; groups++) this.unpark((this.#deadlines.minKey() as Block).group);
     return groups;
   }
 
   unparkAll(): void {
-    for (const group of this.#parked.keys()) this.unpark(group);
+    for (const group of this.#blocks.keys()) this.unpark(group);
   }
 
   clear(): void {
-    for (const { ring } of this.levels) ring.clear();
-    this.#parked.clear();
+    for (const ring of this.#levels.values()) ring.clear();
+    this.#levels.clear();
+    this.#blocks.clear();
     this.#deadlines.clear();
     this.#open = 0;
+    this.#parked = 0;
+  }
+
+  #isBlocked(lane: Lane): boolean {
+    const block = this.#blocks.get(lane.group);
+    return block !== undefined && (block.head === undefined || isBehind(lane, block.head));
   }
 
   #addToRing(lane: Lane): void {
-    this.ringAt(lane.priority).add(lane);
+    const ring = this.ringAt(lane.priority);
+    if (ring.isEmpty) this.#levels.set(lane.priority, ring);
+    ring.add(lane);
     this.#open++;
   }
 }

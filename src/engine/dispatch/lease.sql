@@ -1,21 +1,19 @@
--- Leases jobs of one queue to several claims. An instance has planned the steps from the lanes that it knows:
--- step n asks for up to `p_wants[n]` jobs of `p_groups[n]` at `p_priorities[n]`, from `p_floors[n]` on. The plan
--- is only a hint, since limits and readiness are checked here. lease.ts explains the other arguments.
+-- The quick way to lease jobs of one queue and priority to claims that take any job. An instance has planned the
+-- steps from the lanes that it knows: step n asks for up to `p_wants[n]` jobs of `p_groups[n]`, from `p_floors[n]`
+-- on. The plan is only a hint, since limits and readiness are checked here. lease.ts explains the other arguments.
 --
 -- Beside the jobs it gives what it found out, for the instance's next plan. If the queue's limits refuse the
 -- plan, that is only `room` and `until`.
 create function leasehold.lease_jobs(
   p_queue text, p_slot_floor bigint,
-  p_priorities smallint[], p_groups text[], p_floors bigint[], p_wants integer[], p_distinct integer, p_whole boolean,
-  p_total integer, p_bytes_held integer, p_bytes_allowed integer, p_claim_starts integer[], p_token_bytes bytea,
+  p_priorities smallint[], p_groups text[], p_floors bigint[], p_wants integer[], p_whole boolean,
+  p_total integer, p_owners integer[], p_bytes_held integer, p_bytes_allowed integer, p_token_bytes bytea,
   p_workers text[] default null, p_lease_seconds float8[] default null, p_claim_keys uuid[] default null,
-  p_chosen_ids bigint[] default null, p_chosen_costs bigint[] default null, p_chosen_by integer[] default null,
-  p_ceilings bigint[] default null,
-  out room integer, out until float8, out floors bigint[], out rooms integer[], out untils float8[], out heads bigint[],
+  out room integer, out until float8, out floors bigint[], out gates leasehold.gates,
   out slot_floor bigint, out default_seconds float8, out steps integer[], out cut boolean, out jobs leasehold.leased_jobs
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
-set enable_hashjoin = off set enable_mergejoin = off set lock_timeout = '2s'
+set enable_hashjoin = off set enable_mergejoin = off set lock_timeout = '250ms'
 as $$
 declare
   q leasehold.queues := leasehold.lock_for_claim(p_queue);
@@ -23,9 +21,10 @@ declare
   v_slot bigint;
   picked record;
   v_rows tid[];
+  v_groups text[];
 begin
   slot_floor := p_slot_floor;
-  default_seconds := coalesce((q.defaults->>'leaseSeconds')::float8, {{DEFAULTS.leaseSeconds}});
+  default_seconds := leasehold.default_lease_seconds(q);
   if q.limited then
     v_slot := nextval('leasehold.numbers');
     slot_floor := coalesce(leasehold.lowest_slot(p_queue, p_slot_floor), v_slot);
@@ -40,13 +39,12 @@ begin
   end if;
   -- Jobs without a group have no group limits, but they can be held.
   if p_groups <> array[''] or exists (select from leasehold.groups where queue = p_queue and name = '') then
-    select * into rooms, untils, heads from leasehold.lane_gates(q, p_groups, v_at, slot_floor);
+    gates := leasehold.lane_gates(q, p_priorities, p_groups, p_floors, v_at, slot_floor);
   end if;
 
   picked := leasehold.pick_jobs(
-    q, p_priorities => p_priorities, p_groups => p_groups, p_floors => p_floors, p_ceilings => p_ceilings,
-    p_wants => p_wants, p_rooms => rooms, p_heads => heads, p_distinct => p_distinct, p_total => least(p_total, room),
-    p_chosen_ids => p_chosen_ids, p_chosen_costs => p_chosen_costs
+    p_queue, p_priorities => p_priorities, p_groups => p_groups, p_floors => p_floors,
+    p_wants => p_wants, p_rooms => gates.rooms, p_heads => gates.heads, p_total => least(p_total, room)
   );
   v_rows := picked.ctids;
   cut := coalesce(p_bytes_held + picked.bytes > p_bytes_allowed, false);
@@ -54,14 +52,12 @@ begin
   steps := picked.steps[:cardinality(v_rows)];
 
   if cardinality(v_rows) > 0 then
-    if picked.frees_keys then perform leasehold.free_keys_held_until_start(v_rows); end if;
+    if q.limited then v_groups := array(select p_groups[step] from unnest(steps) as step); end if;
     jobs := leasehold.start_jobs(
-      q, p_rows => v_rows, p_at => v_at, p_slot => v_slot, p_token_bytes => p_token_bytes,
-      p_claim_starts => p_claim_starts, p_chosen_ids => p_chosen_ids, p_chosen_by => p_chosen_by,
-      p_workers => p_workers, p_lease_seconds => p_lease_seconds, p_default_seconds => default_seconds,
-      p_claim_keys => p_claim_keys
+      q, p_rows => v_rows, p_owners => p_owners, p_groups => v_groups, p_frees_keys => picked.frees_keys,
+      p_at => v_at, p_slot => v_slot, p_token_bytes => p_token_bytes,
+      p_workers => p_workers, p_lease_seconds => p_lease_seconds, p_claim_keys => p_claim_keys
     );
-    if q.limited then perform leasehold.record_starts(q, p_groups, steps, v_at); end if;
   end if;
   floors := leasehold.lane_floors(p_queue, p_priorities, p_groups, p_floors);
 end $$;

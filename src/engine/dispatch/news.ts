@@ -67,6 +67,11 @@ export class NewsReader {
     return this.#begun;
   }
 
+  /** Whether a read with a higher number than `reads` has been heard. */
+  hasReadAfter(reads: number): boolean {
+    return this.#ended > reads;
+  }
+
   /** Resolves when a read with a higher number than `reads` has been heard. It begins one only if none has begun. */
   async readAfter(reads: number): Promise<void> {
     if (this.#ended > reads) return;

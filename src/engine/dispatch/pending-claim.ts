@@ -4,10 +4,14 @@ import { LIMITS } from '../../contract/limits.ts';
 import { type Load, roomOf } from '../../policy/capacity.ts';
 import type { Caller, Presence } from '../access.ts';
 
+const LEAST_SPARE_LANES = 32;
+const MOST_SPARE_LANES = 32_768;
+
 /** A claim on its way through its queues, and what it has got so far. */
 export interface PendingClaim {
   readonly request: ClaimRequest;
   readonly presence: Presence;
+  readonly keyId: string;
   /** The news' `readsBegun` when it arrived. It is served only after a later read. */
   readsAtArrival: number;
   /** The same when its own completions had committed. That matters if a limit is full: they freed slots. */
@@ -21,8 +25,8 @@ export interface PendingClaim {
   bytes: number;
   /** It passed over a job that another transaction had locked. */
   contended: boolean;
-  /** It is being left to drain for a costly job, and gets no other. */
-  draining: boolean;
+  /** How many more lanes than jobs its next statement is given. It is 0 until one has left it wanting. */
+  spareLanes: number;
 }
 
 export function pendingClaim(
@@ -38,6 +42,7 @@ export function pendingClaim(
   return {
     request,
     presence,
+    keyId: caller.keyId,
     readsAtArrival: reads,
     readsAtCompletion: reads,
     claimKey: claimId === undefined ? null : claimKeyOf(caller, claimId),
@@ -48,17 +53,23 @@ export function pendingClaim(
     want: request.maxJobs ?? 1,
     bytes: 0,
     contended: false,
-    draining: false,
+    spareLanes: 0,
   };
 }
 
 export function wantsMore(claim: PendingClaim): boolean {
-  if (claim.want === 0 || claim.draining || claim.presence.gone) return false;
+  if (claim.want === 0 || claim.presence.gone) return false;
   return claim.load === undefined || roomOf(claim.load) > 0;
 }
 
 export function demandOf(claims: readonly PendingClaim[]): number {
   return claims.reduce((total, claim) => total + claim.want, 0);
+}
+
+/** After a statement. The more of its lanes were no use, the more the next is given, so that few are ever needed. */
+export function widen(claims: readonly PendingClaim[], wastedLanes: number): void {
+  const spare = Math.min(MOST_SPARE_LANES, Math.max(LEAST_SPARE_LANES, 16 * wastedLanes));
+  for (const claim of claims) claim.spareLanes = Math.max(claim.spareLanes, spare);
 }
 
 /** As the 32 hex digits of a uuid. */

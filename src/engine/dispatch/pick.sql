@@ -1,10 +1,9 @@
 -- Finds and locks the jobs that a plan's steps come to, `p_total` at most. `ctids` says where their rows are, in
 -- the order in which they were taken, and `steps` which step took each. `p_rooms` and `p_heads` are what the
--- groups' limits allow each step. With `p_chosen_ids`, it takes only those jobs, and only at the costs that were seen.
+-- groups' limits allow each step.
 create function leasehold.pick_jobs(
-  q leasehold.queues, p_priorities smallint[], p_groups text[], p_floors bigint[], p_ceilings bigint[],
-  p_wants integer[], p_rooms integer[], p_heads bigint[], p_distinct integer, p_total integer,
-  p_chosen_ids bigint[], p_chosen_costs bigint[],
+  p_queue text, p_priorities smallint[], p_groups text[], p_floors bigint[],
+  p_wants integer[], p_rooms integer[], p_heads bigint[], p_total integer,
   out ctids tid[], out steps integer[], out bytes bigint, out frees_keys boolean
 ) language plpgsql volatile as $$
 begin
@@ -16,18 +15,10 @@ begin
       select l.ctid as row, l.input_bytes + coalesce(l.checkpoint_bytes, 0) as bytes,
         l.unique_until = 'started' as frees_key
       from leasehold.live_jobs l
-      where l.state = 'ready' and l.queue = q.name and l.group_name = p_groups[step]
-        and l.priority = p_priorities[step] and l.position >= p_floors[step]
-        and l.position <= least(p_heads[step], p_ceilings[step], 9223372036854775807)
-        and (not (l.in_line and q.group_ordered) or p_heads[step] is not null)
-        and (p_chosen_ids is null or (
-          l.id = p_chosen_ids[width_bucket(l.id, (select p_chosen_ids))]
-          and l.cost = p_chosen_costs[width_bucket(l.id, (select p_chosen_ids))]
-        ))
+      where l.state = 'ready' and l.queue = p_queue and l.group_name = p_groups[step] and l.priority = p_priorities[step]
+        and l.position between coalesce(p_heads[step], p_floors[step]) and coalesce(p_heads[step], 9223372036854775807)
       order by l.position limit least(p_wants[step], p_rooms[step]) for update skip locked
     ) job
-    -- A group's room was worked out once, so only its first step may use it.
-    where p_rooms is null or step <= p_distinct
     limit p_total
   ) picked;
 end $$;

@@ -1,28 +1,42 @@
 import type { Core } from '../core.ts';
-import { fillByCost } from './fill-by-cost.ts';
-import { fillInTurn, newRounds } from './fill-in-turn.ts';
 import { LaneCache } from './lane-cache.ts';
+import type { Lane } from './lanes.ts';
+import { lease } from './lease.ts';
+import { load } from './load.ts';
 import type { NewsReader } from './news.ts';
-import { type PendingClaim, wantsMore } from './pending-claim.ts';
+import { type PendingClaim, wantsMore, widen } from './pending-claim.ts';
+import { type Outcome, sweep } from './sweep.ts';
 import { WaitingList } from './waiting-list.ts';
 
 const JOBS_PER_BATCH = 2000;
 const FIRST_RECHECK_MS = 5;
 export const POLL_MS = 500;
 
-interface Entry {
+/** A claim that has come to one of its queues. */
+export interface Visit {
   readonly claim: PendingClaim;
-  resolve(version: number): void;
+  /** The claim's later queues. */
+  readonly following: readonly QueueDispatcher[];
+  /** Gets each queue that the claim is through with, and the version of its cache in which it found no more. */
+  readonly tried: Map<QueueDispatcher, number>;
+}
+
+interface Entry extends Visit {
+  resolve(): void;
   reject(error: unknown): void;
 }
 
-/** Serves one queue's claims on this instance, a batch at a time, and wakes those that wait for it. */
+/**
+ * Serves one queue's claims on this instance, a batch at a time, and wakes those that wait for it. A cache is in one
+ * statement at a time. So to take a batch on through its following queues, a dispatcher borrows those that are idle.
+ */
 export class QueueDispatcher {
   readonly cache: LaneCache;
   readonly waiting = new WaitingList();
   usedAt = performance.now();
   readonly #core: Core;
   readonly #news: NewsReader;
+  readonly #watched: Set<QueueDispatcher>;
   readonly #entries: Entry[] = [];
   #busy = false;
   #timer: NodeJS.Timeout | undefined;
@@ -30,25 +44,51 @@ export class QueueDispatcher {
   #recheckMs: number | undefined;
   #recheckAt = Number.POSITIVE_INFINITY;
 
-  constructor(core: Core, news: NewsReader, queue: string) {
+  constructor(core: Core, news: NewsReader, watched: Set<QueueDispatcher>, queue: string) {
     this.#core = core;
     this.#news = news;
+    this.#watched = watched;
     this.cache = new LaneCache(queue);
+  }
+
+  /** Reads these queues' caches afresh, in one statement. One that is busy is read by its next claims. */
+  static refresh(core: Core, queues: readonly QueueDispatcher[]): Promise<void> {
+    for (const queue of queues) queue.cache.forget();
+    const idle = queues.filter((queue) => !queue.#busy);
+    return QueueDispatcher.#borrow(idle, (caches) => load(core.db, caches));
+  }
+
+  static async #borrow<Result>(
+    idle: readonly QueueDispatcher[],
+    use: (caches: LaneCache[]) => Promise<Result>,
+  ): Promise<Result> {
+    for (const queue of idle) queue.#busy = true;
+    try {
+      return await use(idle.map((queue) => queue.cache));
+    } finally {
+      for (const queue of idle) void queue.#serveAll();
+    }
   }
 
   get isIdle(): boolean {
     return !this.#busy && this.waiting.size === 0;
   }
 
-  /** Adds to the claim's jobs. Gives the version of the cache in which it found no more. */
-  take(claim: PendingClaim): Promise<number> {
+  /** Whether that is known without asking the database. */
+  hasNothingFor(claim: PendingClaim): boolean {
+    if (this.#busy || !this.#news.hasReadAfter(this.#readsNeeded(claim))) return false;
+    return !this.cache.mayHaveJobs && this.cache.nextDeadline > this.#news.now;
+  }
+
+  /** Adds to the claim's jobs. */
+  take(visit: Visit): Promise<void> {
     return new Promise((resolve, reject) => {
       // The next batch's statement goes out first, so that the database works while this answer is written.
-      const answer = (version: number): void => {
-        if (this.#entries.length > 0) setImmediate(resolve, version);
-        else resolve(version);
+      const answer = (): void => {
+        if (this.#entries.length > 0) setImmediate(resolve);
+        else resolve();
       };
-      this.#entries.push({ claim, resolve: answer, reject });
+      this.#entries.push({ ...visit, resolve: answer, reject });
       if (this.#busy) return;
       this.#busy = true;
       setImmediate(() => void this.#serveAll());
@@ -62,6 +102,7 @@ export class QueueDispatcher {
     cache.update(this.#news.now);
     if (this.waiting.size === 0) {
       cache.expected = 0;
+      this.#watched.delete(this);
       return;
     }
     if (performance.now() >= this.#recheckAt) {
@@ -70,7 +111,13 @@ export class QueueDispatcher {
     }
     if (cache.mayHaveJobs) this.waiting.wake(cache.version, Math.max(1, cache.expected));
     cache.expected = 0;
+    if (cache.mayHaveJobs || Number.isFinite(cache.nextDeadline)) this.#watched.add(this);
+    else this.#watched.delete(this);
     this.#setTimer();
+  }
+
+  #readsNeeded(claim: PendingClaim): number {
+    return this.cache.hasBlocked ? claim.readsAtCompletion : claim.readsAtArrival;
   }
 
   /** For what is due before the next poll. */
@@ -92,7 +139,6 @@ export class QueueDispatcher {
       }
     }
     this.#busy = false;
-    this.usedAt = performance.now();
     this.offer();
   }
 
@@ -113,40 +159,97 @@ export class QueueDispatcher {
   async #serve(batch: Set<Entry>): Promise<void> {
     const { cache } = this;
     const served = [...batch].map((entry) => entry.claim);
-    await this.#news.readAfter(
-      Math.max(...served.map((claim) => (cache.hasBlocked ? claim.readsAtCompletion : claim.readsAtArrival))),
-    );
-    const fill = served[0]?.load === undefined ? fillInTurn : fillByCost;
-    const rounds = newRounds();
+    const following = commonStart([...batch].map((entry) => entry.following));
+    const strictest = following.find((queue) => queue.cache.hasBlocked) ?? this;
+    await this.#news.readAfter(Math.max(...served.map((claim) => strictest.#readsNeeded(claim))));
     cache.update(this.#news.now);
     const { version } = cache;
+    const answer = (entry: Entry): void => {
+      batch.delete(entry);
+      entry.tried.set(this, version);
+      entry.resolve();
+    };
 
-    for (let more = true; more && batch.size > 0; ) {
-      if (cache.isStale) await cache.load(this.#core.db);
-      for (const entry of batch) if (!wantsMore(entry.claim) && batch.delete(entry)) entry.resolve(version);
+    const skipped = new Set<Lane>();
+    let outcome: Outcome = { finished: false, contended: false, draining: false };
+    let mayBorrow = true;
+    for (let round = 0; ; round++) {
+      const likelyEnough =
+        cache.hadEnough && !cache.isStale && served.every((claim) => claim.spareLanes === 0);
+      const others = mayBorrow && !likelyEnough ? following : [];
+      if (cache.isStale || (round === 0 && others.length > 0)) await this.#load(others);
+      for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
+      if (batch.size === 0 || outcome.finished || !cache.mayHaveJobs) break;
+
       const claims = [...batch].map((entry) => entry.claim);
-      more = claims.length > 0 && cache.mayHaveJobs && (await fill(this.#core, cache, claims, rounds));
+      const borrowed = this.#nextWithJobs(others);
+      if (round === 0 && borrowed.length === 0 && claims[0]?.load === undefined) {
+        await lease(this.#core, cache, claims);
+        widen(claims, 0);
+      } else {
+        const own = await this.#sweep(batch, borrowed, skipped);
+        // Its lock was taken, and only a statement that has nothing borrowed may wait for it.
+        if (own === undefined) mayBorrow = false;
+        else outcome = { ...own, contended: own.contended || outcome.contended };
+      }
       cache.update(this.#news.now);
     }
 
+    cache.hadEnough = batch.size === 0 && served.every((claim) => claim.jobs.at(-1)?.queue === cache.queue);
     // When every claim was filled there may be many more jobs, so the next waking is twice as large.
     cache.expected = batch.size === 0 ? 2 * served.reduce((jobs, claim) => jobs + claim.jobs.length, 0) : 0;
-    for (const entry of batch) {
-      entry.claim.contended ||= rounds.contended;
-      entry.resolve(version);
+    this.#planRecheck(outcome, batch);
+    for (const entry of batch) answer(entry);
+  }
+
+  /** Makes this cache current, and in the same statement those of the others that are idle. */
+  async #load(others: readonly QueueDispatcher[]): Promise<void> {
+    const { db } = this.#core;
+    const stale = others.filter((queue) => !queue.#busy && queue.cache.isStale);
+    if (stale.length > 0) await QueueDispatcher.#borrow(stale, (caches) => load(db, [this.cache, ...caches]));
+    while (this.cache.isStale) await load(db, [this.cache]);
+  }
+
+  /** Those of the others that may have jobs, up to the first that cannot be borrowed now. */
+  #nextWithJobs(others: readonly QueueDispatcher[]): QueueDispatcher[] {
+    const next: QueueDispatcher[] = [];
+    for (const queue of others) {
+      if (queue.#busy) break;
+      queue.cache.update(this.#news.now);
+      if (!queue.cache.mayHaveJobs) continue;
+      if (queue.cache.isStale) break;
+      next.push(queue);
     }
-    this.#planRecheck(
-      rounds.contended,
-      served.some((claim) => claim.draining),
-    );
+    return next;
+  }
+
+  /** Gives this queue's outcome, unless the statement could not begin with it. */
+  #sweep(batch: Set<Entry>, borrowed: QueueDispatcher[], skipped: Set<Lane>): Promise<Outcome | undefined> {
+    return QueueDispatcher.#borrow(borrowed, async (caches) => {
+      const claims = [...batch].map((entry) => entry.claim);
+      const versions = caches.map((cache) => cache.version);
+      const [own, ...rest] = await sweep(this.#core, [this.cache, ...caches], claims, skipped);
+      for (const [index, outcome] of rest.entries()) {
+        const queue = borrowed[index] as QueueDispatcher;
+        queue.#planRecheck(outcome, batch);
+        if (outcome.finished) for (const { tried } of batch) tried.set(queue, versions[index] as number);
+      }
+      return own;
+    });
   }
 
   /** Neither a rolled-back lock nor a lapsed reservation makes news. */
-  #planRecheck(contended: boolean, draining: boolean): void {
+  #planRecheck({ contended, draining }: Outcome, batch: ReadonlySet<Entry>): void {
+    for (const { claim } of batch) claim.contended ||= contended;
     this.#recheckMs = contended
       ? Math.min(POLL_MS, 2 * (this.#recheckMs ?? FIRST_RECHECK_MS / 2))
       : undefined;
     const delay = this.#recheckMs ?? (draining ? POLL_MS : Number.POSITIVE_INFINITY);
     this.#recheckAt = Math.min(this.#recheckAt, performance.now() + delay);
   }
+}
+
+function commonStart<Item>([first = [], ...others]: readonly (readonly Item[])[]): readonly Item[] {
+  const end = first.findIndex((item, index) => others.some((other) => other[index] !== item));
+  return end === -1 ? first : first.slice(0, end);
 }

@@ -8,33 +8,32 @@ create type leasehold.leased_jobs as (
 );
 
 -- Makes the picked jobs running. They are locked, so their rows are still where they were found. A job's rank is
--- its place in `p_rows`. It goes to the claim that chose it, or else to the one whose ranks it falls in: claim n
--- has those from `p_claim_starts[n]` on. The last arguments have an item for each claim.
+-- its place in `p_rows`. By rank, `p_owners` has the claim that gets each job, and `p_groups` its group, which is
+-- needed only in a queue with limits. The last three arguments have an item for each claim.
 create function leasehold.start_jobs(
-  q leasehold.queues, p_rows tid[], p_at timestamptz, p_slot bigint, p_token_bytes bytea,
-  p_claim_starts integer[], p_chosen_ids bigint[], p_chosen_by integer[], p_default_seconds float8,
+  q leasehold.queues, p_rows tid[], p_owners integer[], p_groups text[], p_frees_keys boolean,
+  p_at timestamptz, p_slot bigint, p_token_bytes bytea,
   p_workers text[], p_lease_seconds float8[], p_claim_keys uuid[]
 ) returns leasehold.leased_jobs language plpgsql volatile as $$
 declare
   leased leasehold.leased_jobs;
+  v_default_seconds float8 := leasehold.default_lease_seconds(q);
 begin
+  if p_frees_keys then perform leasehold.free_keys_held_until_start(p_rows); end if;
   with started as (
     update leasehold.live_jobs l set
       state = 'running', attempt = l.attempt + 1, started_at = p_at, slot = p_slot, passed_over_at = null,
       lease_token = encode(substring(p_token_bytes from 16 * picked.rank - 15 for 16), 'hex')::uuid,
       (lease_seconds, lease_expires_at, worker_id, claim_key) = (
         select seconds, p_at + make_interval(secs => least(seconds, l.timeout_seconds)),
-          p_workers[claim], p_claim_keys[claim]
-        from (
-          select claim, coalesce(p_lease_seconds[claim], p_default_seconds) as seconds
-          from (select coalesce(p_chosen_by[width_bucket(l.id, (select p_chosen_ids))], picked.claim) as claim) whose
-        ) lease
+          p_workers[picked.claim], p_claim_keys[picked.claim]
+        from (select coalesce(p_lease_seconds[picked.claim], v_default_seconds) as seconds) lease
       ),
       in_line = q.group_ordered and l.group_name <> '',
       position = case when q.group_ordered and l.group_name <> '' then -abs(l.position) else l.position end,
       unique_key = case when l.unique_until is distinct from 'started' then l.unique_key end
     from (
-      select row, rank::integer, width_bucket(rank::integer, (select p_claim_starts)) as claim
+      select row, rank::integer, p_owners[rank] as claim
       from unnest(p_rows) with ordinality as picked (row, rank) offset 0
     ) picked
     where l.ctid = picked.row
@@ -54,10 +53,15 @@ begin
   into leased
   from started
   left join lateral (select metadata, payload from leasehold.jobs j where j.id = started.id offset 0) input on true;
+  if q.limited then perform leasehold.record_starts(q, p_groups, p_at); end if;
   return leased;
 end $$;
 
--- Before the jobs start, while their rows still name their keys.
+create function leasehold.default_lease_seconds(q leasehold.queues) returns float8
+language sql immutable as $$ select coalesce((q.defaults->>'leaseSeconds')::float8, {{DEFAULTS.leaseSeconds}}) $$;
+
+-- Before the jobs start, while their rows still name their keys. It waits for no `replace`, which locks the row
+-- of a job that has not started before it touches the job's key.
 create function leasehold.free_keys_held_until_start(p_rows tid[]) returns void language plpgsql volatile as $$
 begin
   perform leasehold.free_unique_keys(array(

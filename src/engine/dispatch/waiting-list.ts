@@ -2,6 +2,7 @@
 export interface Waiter {
   readonly want: number;
   wake(): void;
+  refuse(error: Error): void;
 }
 
 /** The claims that wait for one queue, longest first. */

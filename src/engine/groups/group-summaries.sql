@@ -9,12 +9,14 @@ language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 as $$
 declare
+  q leasehold.queues := leasehold.queue_settings(of_queue);
   running jsonb := (
     select jsonb_object_agg(r.name, r.jobs) from leasehold.running_by_group(of_queue) r where r.name = any(names)
   );
 begin
   return query
-  select wanted.name, coalesce(own.failures, 0), coalesce(own.suspended, false), coalesce(own.probing, false),
+  select wanted.name, coalesce(own.failures, 0), coalesce(own.suspended, false),
+    leasehold.is_probing(own.probing, own.backoff, q.group_backoff),
     own.version, coalesce(own.weight, {{DEFAULTS.groupWeight}}), own.concurrency, own.rate_limit, own.backoff,
     coalesce(own.paused, false), greatest(own.blocked_until, own.held_until),
     json_build_object(

@@ -1,7 +1,6 @@
--- Logs starts against the rate limits that apply to them. Each step is one job's index into `p_groups`.
-create function leasehold.record_starts(
-  q leasehold.queues, p_groups text[], p_steps integer[], p_at timestamptz
-) returns void language plpgsql volatile as $$
+-- Logs starts against the rate limits that apply to them. `p_groups` has each job's group.
+create function leasehold.record_starts(q leasehold.queues, p_groups text[], p_at timestamptz)
+returns void language plpgsql volatile as $$
 begin
   if q.rate_limit is null and q.group_rate_limit is null and not leasehold.has_group_limits(q.name) then return; end if;
   insert into leasehold.starts (queue, group_name, at, expires_at, before, count)
@@ -9,7 +8,7 @@ begin
     stamp.at + make_interval(secs => (limited.rate->>'perSeconds')::float8),
     coalesce(latest.before + latest.count, 0), limited.jobs
   from (
-    select '' as group_name, q.rate_limit as rate, cardinality(p_steps) as jobs
+    select '' as group_name, q.rate_limit as rate, cardinality(p_groups) as jobs
     union all
     select started.group_name,
       coalesce(
@@ -17,7 +16,7 @@ begin
         q.group_rate_limit
       ),
       count(*)::integer
-    from (select p_groups[step] as group_name from unnest(p_steps) as step) started
+    from unnest(p_groups) as started (group_name)
     where started.group_name <> ''
     group by started.group_name
     offset 0

@@ -33,12 +33,9 @@ begin
     q := leasehold.queue_settings(l.queue);
     select gate.reason, gate.until into queue_reason, queue_until from leasehold.queue_gate(q, moment) gate where gate.room = 0;
     if l.group_name <> '' then
-      select gate.reason, gate.until into group_reason, group_until
-      from leasehold.group_gate(q, l.group_name, moment) gate where gate.room = 0;
-      behind_in_line := l.in_line and exists (
-        select from leasehold.live_jobs ahead
-        where ahead.in_line and ahead.queue = l.queue and ahead.group_name = l.group_name and ahead.position < l.position
-      );
+      select gate.reason, gate.until, leasehold.is_behind(l.position, gate.head, gate.line_start)
+      into group_reason, group_until, behind_in_line
+      from leasehold.group_gate(q, l.group_name, moment) gate;
     end if;
 
     select count(*), max(leasehold.largest_cost(w)) into workers, largest_cost

@@ -1,5 +1,5 @@
 -- Makes locked jobs, all now in state `p_from`, ready or scheduled as their `run_at` says. They go to the
--- back of their lanes in the order given. A job keeps its place if it was ready already, if it heads an
+-- back of their lanes in the order given. A job keeps its place if it stays in its state, if it heads an
 -- ordered group, or with `p_keep_place`.
 create function leasehold.line_up(
   p_ids bigint[], p_from text, p_at timestamptz, p_ending text default null, p_keep_place boolean default false
@@ -15,8 +15,14 @@ begin
     update leasehold.live_jobs l set
       state = case when run_at > p_at then 'scheduled' else 'ready' end,
       position = case
-        when p_keep_place or position < 0 or (p_from = 'ready' and run_at <= p_at) then position
+        when p_keep_place or position < 0 or p_from = case when run_at > p_at then 'scheduled' else 'ready' end
+        then position
         else v_positions[width_bucket(id, (select v_ids))]
+      end,
+      scheduled_position = case
+        when group_name = '' or run_at > p_at then null
+        when p_from = 'scheduled' then position
+        when p_from = 'ready' or p_keep_place then scheduled_position
       end,
       in_line = position < 0 or (
         run_at <= p_at and group_name <> ''
@@ -48,9 +54,15 @@ declare
   v_at timestamptz := leasehold.now();
   job leasehold.live_jobs;
 begin
-  update leasehold.live_jobs
-  set run_at = case when state = 'ready' and p_run_at <= v_at then run_at else greatest(p_run_at, v_at) end
-  where id = p_id returning * into job;
+  select * into job from leasehold.live_jobs where id = p_id;
+  -- A job in an ordered group's line stays there, although the clock may have stepped back since it came.
+  if job.in_line and job.state = 'ready' and (p_run_at <= v_at or p_run_at = job.run_at) then
+    v_at := greatest(v_at, job.run_at);
+  end if;
+  -- One that is due and is not put off keeps its time, which gives its place in an ordered group.
+  if job.state = 'waiting' or greatest(job.run_at, p_run_at) > v_at then
+    update leasehold.live_jobs set run_at = greatest(p_run_at, v_at) where id = p_id;
+  end if;
   if job.state = 'waiting' then return; end if;
   perform leasehold.line_up(array[p_id], job.state, v_at);
   perform leasehold.announce_room(array[job]);

@@ -83,6 +83,12 @@ export const SETTINGS = {
     64 * MIB,
     'most bytes of unanswered requests of each kind',
   ),
+  maxAnswerBytesInFlight: setting<number>(
+    'LEASEHOLD_MAX_ANSWER_BYTES_IN_FLIGHT',
+    wholeNumber(32 * MIB, 16_384 * MIB),
+    64 * MIB,
+    'most bytes of answers that callers have yet to read',
+  ),
   maxJobsInFlight: setting<number>(
     'LEASEHOLD_MAX_JOBS_IN_FLIGHT',
     wholeNumber(1, 100_000_000),

@@ -44,6 +44,7 @@ export async function startService(config: Config, parts: ServiceParts = {}): Pr
     limits: {
       payloadBytes: config.maxPayloadBytes,
       bodyBytesInFlight: config.maxBytesInFlight,
+      answerBytesInFlight: config.maxAnswerBytesInFlight,
       queuedJobs: config.maxJobsInFlight,
       requestSeconds: config.requestTimeoutSeconds,
       shutdownSeconds: DRAIN_SECONDS,

@@ -6,10 +6,13 @@ import { KeyRing } from '../engine/keys/key-ring.ts';
 import { noScope } from './access/authorise.ts';
 import { keylessRefusal } from './access/keyless.ts';
 import { Admission } from './admission.ts';
+import { Answers } from './answers.ts';
 import { dashboard } from './dashboard.ts';
 import { handlerFor, type Surroundings } from './handler.ts';
+import { ParsingTurns } from './input/turns.ts';
 import { type HttpLimits, withDefaults } from './limits.ts';
 import { apiBrowser, collectRoutes } from './openapi/document.ts';
+import { oneAtATime } from './pipelining.ts';
 import { problemFor } from './problems.ts';
 import { describeError, RequestLog } from './request-log.ts';
 import { Responder } from './responder.ts';
@@ -53,6 +56,7 @@ export async function buildApp({
   app.addHook('onReady', async () => keys?.start());
   app.addHook('preClose', async () => shutdown.begin(limits.shutdownSeconds));
   app.addHook('onClose', async () => keys?.stop());
+  app.addHook('onRequest', oneAtATime());
   if (keys === null) {
     app.addHook('onRequest', (request, reply, proceed) => {
       const refusal = keylessRefusal(request.headers);
@@ -88,6 +92,8 @@ export async function buildApp({
     closing,
     limits,
     admission,
+    answers: new Answers(limits),
+    parsing: new ParsingTurns(),
     responder,
     requestLog,
   };

@@ -1,23 +1,27 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Schema } from '../contract/index.ts';
+import { DEFAULT_PAGE_SIZE, type PageQuery, type Schema } from '../contract/index.ts';
 import { type Grant, KEYLESS, NO_KEY } from '../engine/keys/grant.ts';
 import { assertReach, authorise, bearerToken, unknownKey } from './access/authorise.ts';
 import type { Admission, Ticket } from './admission.ts';
+import { AnswerRoom, type Answers } from './answers.ts';
 import { bodyParser } from './input/body.ts';
 import { decodeBody } from './input/decode.ts';
 import { parameterParser } from './input/parameters.ts';
 import { receiveBody } from './input/receive.ts';
+import { LARGE_BODY, type ParsingTurns } from './input/turns.ts';
 import type { HttpLimits } from './limits.ts';
 import { CallerPresence } from './presence.ts';
 import { problemFor } from './problems.ts';
 import type { RequestLog } from './request-log.ts';
 import type { Responder } from './responder.ts';
 import type { Route, Services } from './route.ts';
-import { serialiser } from './serialise.ts';
+import { inParts, serialiser } from './serialise.ts';
 
 export interface Surroundings extends Services {
   readonly limits: HttpLimits;
   readonly admission: Admission;
+  readonly answers: Answers;
+  readonly parsing: ParsingTurns;
   readonly responder: Responder;
   readonly requestLog: RequestLog;
 }
@@ -31,14 +35,15 @@ const NO_FIELDS: Schema = { type: 'object', properties: {} };
  * path, and because a body must not be read before its sender is known and there is room for it.
  */
 export function handlerFor(route: Route, surroundings: Surroundings) {
-  const { engine, keys, metrics, closing, limits, admission, responder, requestLog } = surroundings;
+  const { engine, keys, metrics, closing, limits, responder, requestLog } = surroundings;
+  const { admission, answers, parsing } = surroundings;
   const open = route.access === 'public';
   const traffic = route.traffic ?? 'other';
   const parseParams = route.params && parameterParser(route.params);
   // Probes add parameters of their own to health checks.
   const parseQuery = open ? undefined : parameterParser(route.query ?? NO_FIELDS);
   const parseBody = route.method === 'GET' ? undefined : bodyParser(route.body ?? NO_FIELDS, limits);
-  const serialise = route.contentType ? String : serialiser(route.response);
+  const serialise = inParts(route.contentType ? String : serialiser(route.response));
   const contentType = route.contentType ?? 'application/json; charset=utf-8';
 
   return async (request: Request, reply: FastifyReply): Promise<void> => {
@@ -48,6 +53,7 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
     let grant: Grant | undefined;
     let params: unknown;
     let ticket: Ticket | undefined;
+    let room: AnswerRoom | undefined;
     let failure: { error: unknown } | undefined;
     try {
       if (open) grant = NO_KEY;
@@ -65,16 +71,42 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
       assertReach(caller, params);
       assertReach(caller, query);
 
-      ticket = open ? admission.ticket(traffic) : admission.admit(traffic);
-      const body = parseBody?.(decodeBody(await receiveBody(request.raw, ticket)));
+      const { keyId } = caller;
+      ticket = open ? admission.ticket(traffic, keyId) : admission.admit(traffic, keyId);
+      let bytes = parseBody && (await receiveBody(request.raw, ticket));
+      if (bytes && bytes.length > LARGE_BODY) await parsing.wait(keyId);
+      const body = bytes && parseBody?.(decodeBody(bytes));
+      // Or it would stay in memory beside its text until the answer.
+      bytes = undefined;
+
+      room = new AnswerRoom(answers, route, keyId, response);
+      if (route.itemBytes)
+        await room.waitFor(route.itemBytes * ((query as PageQuery).limit ?? DEFAULT_PAGE_SIZE));
 
       const presence = new CallerPresence(response, grant);
-      const call = { engine, keys, metrics, closing, caller, key, params, query, body, presence, ticket };
-      responder.succeed(response, contentType, serialise(await route.handle(call)));
+      const call = {
+        engine,
+        keys,
+        metrics,
+        closing,
+        caller,
+        key,
+        params,
+        query,
+        body,
+        presence,
+        ticket,
+        room,
+      };
+      const parts = serialise(await route.handle(call));
+      // An answer that asked for no room is in proportion to its request, and takes that one's place.
+      if (room.asked) ticket.release();
+      responder.succeed(response, contentType, parts, room.asked ? room : ticket);
     } catch (error) {
       failure = { error };
+      ticket?.release();
+      room?.release();
     }
-    ticket?.release();
 
     const facts = { route, keyId: grant?.key.id, params, seconds: (performance.now() - started) / 1000 };
     if (failure) {

@@ -6,6 +6,8 @@ export interface HttpLimits {
   readonly payloadBytes: number;
   /** Of the bodies of unanswered requests, for each kind of traffic. */
   readonly bodyBytesInFlight: number;
+  /** Of answers that are being read from the database or sent. */
+  readonly answerBytesInFlight: number;
   /** Jobs in enqueues that have been read and not yet answered. */
   readonly queuedJobs: number;
   /** The time that a caller has to send a request, and that it may stall while reading an answer. */
@@ -17,6 +19,7 @@ export interface HttpLimits {
 export const DEFAULT_HTTP_LIMITS: HttpLimits = {
   payloadBytes: LIMITS.payloadBytes,
   bodyBytesInFlight: 2 * LIMITS.bodyBytes,
+  answerBytesInFlight: 2 * LIMITS.answerBytes,
   queuedJobs: 100_000,
   requestSeconds: 60,
   // Within the ten seconds that Docker allows.

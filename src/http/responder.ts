@@ -1,9 +1,16 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Problem } from '../contract/index.ts';
+import { SMALL_ANSWER } from '../engine/room.ts';
 import { PROBLEM_TYPE, problemText } from './problems.ts';
 
-/** An answer up to this long fits the socket's buffer, so it has left the process once it is written. */
-const SMALL_ANSWER = 16_384;
+/** So that a reader cannot trickle for ever, it has the time of one stall, and one more for each such part. */
+const BYTES_PER_STALL = 8 * 1024 * 1024;
+
+/** What an answer counts against while its caller reads it. */
+export interface Account {
+  holdAnswer(bytes: number): void;
+  release(): void;
+}
 
 /** Writes answers. */
 export class Responder {
@@ -15,30 +22,50 @@ export class Responder {
     this.#stallMs = stallSeconds * 1000;
   }
 
-  succeed(response: ServerResponse, contentType: string, text: string): void {
-    this.#send(response, 200, { 'content-type': contentType }, text);
+  /** Releases the account when the answer has left the process. */
+  succeed(response: ServerResponse, contentType: string, parts: string[], account: Account): void {
+    const unsent = this.#send(response, 200, { 'content-type': contentType }, parts);
+    if (unsent === 0 || response.req.socket.destroyed) account.release();
+    else this.#holdUntilSent(response, unsent, account);
   }
 
   refuse(response: ServerResponse, problem: Problem): void {
     const headers: OutgoingHttpHeaders = { 'content-type': PROBLEM_TYPE };
     if (problem.code === 'unavailable') headers['retry-after'] = '1';
     if (problem.code === 'unauthorized') headers['www-authenticate'] = 'Bearer';
-    this.#send(response, problem.status, headers, problemText(problem, problem.status));
+    this.#send(response, problem.status, headers, [problemText(problem, problem.status)]);
   }
 
-  #send(response: ServerResponse, status: number, headers: OutgoingHttpHeaders, text: string): void {
-    const body = text.length <= SMALL_ANSWER ? text : Buffer.from(text);
-    headers['content-length'] = Buffer.byteLength(body);
+  #holdUntilSent(response: ServerResponse, bytes: number, account: Account): void {
+    account.holdAnswer(bytes);
+    const deadline = setTimeout(() => response.destroy(), this.#stallMs * (1 + bytes / BYTES_PER_STALL));
+    response.once('close', () => {
+      clearTimeout(deadline);
+      account.release();
+    });
+  }
+
+  /** Gives the bytes that stay in memory until the caller has read them. */
+  #send(response: ServerResponse, status: number, headers: OutgoingHttpHeaders, parts: string[]): number {
+    const [text = ''] = parts;
+    const small = parts.length === 1 && text.length <= SMALL_ANSWER;
+    // Copies, since a part may be a slice that keeps a much longer text in memory.
+    const body = small ? [] : parts.map((part) => Buffer.from(part));
+    const bytes = body.reduce((total, part) => total + part.length, 0);
+    headers['content-length'] = small ? Buffer.byteLength(text) : bytes;
     if (response.req.method === 'GET') headers['cache-control'] = 'no-store';
     if (this.#closing.aborted) headers.connection = 'close';
     response.writeHead(status, headers);
 
-    if (typeof body === 'string') {
-      response.end(body);
-      return;
+    if (small) {
+      response.end(text);
+      return 0;
     }
+    const last = body.pop();
+    for (const part of body) response.write(part);
     // Node takes an ended answer's connection for idle, and at shutdown would cut it before it is flushed.
-    response.write(body, () => response.end());
+    response.write(last, () => response.end());
     response.setTimeout(this.#stallMs, () => response.destroy());
+    return bytes;
   }
 }

@@ -3,6 +3,7 @@ import type { CurrentKey, Scope } from '../contract/index.ts';
 import type { Caller, Presence } from '../engine/access.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { KeyRing } from '../engine/keys/key-ring.ts';
+import type { Room } from '../engine/room.ts';
 import type { Ticket, Traffic } from './admission.ts';
 
 /** What the HTTP layer needs from the metrics. */
@@ -31,6 +32,8 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> extends
   readonly body: Body;
   readonly presence: Presence;
   readonly ticket: Ticket;
+  /** An answer that may be much larger than its request asks for room before it is read. */
+  readonly room: Room;
 }
 
 /** Who may call: anyone, any valid key, or a key with one of these scopes. `admin` has them all. */
@@ -60,6 +63,8 @@ export interface Route<
   readonly allQueues?: boolean;
   /** The allowance that it counts against under load. Default `other`. */
   readonly traffic?: Traffic;
+  /** For a page: the most bytes to expect of one item. Room for a full page is set aside before `handle`. */
+  readonly itemBytes?: number;
   readonly params?: Params;
   readonly query?: Query;
   readonly body?: Body;

@@ -1,6 +1,11 @@
 import { RawJson, type Schema } from '../contract/index.ts';
 
-type Writer = (value: unknown) => string;
+/** With `aside`, long raw values are put there, and a mark stands in their place. */
+type Writer = (value: unknown, aside?: string[]) => string;
+
+/** JSON cannot contain it. */
+const MARK = '\x01';
+const LONG_VALUE = 16_384;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
 const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
@@ -23,29 +28,42 @@ export function serialiser({ properties, required = [], items }: Schema): Writer
     optional: !required.includes(name),
     write: serialiser(schema),
   }));
-  return (value) => {
-    if (value === null || value === undefined || value instanceof RawJson) return writeLeaf(value);
+  return (value, aside) => {
+    if (value === null || value === undefined || value instanceof RawJson) return writeLeaf(value, aside);
     let text = '';
     for (const field of fields) {
       const member = (value as Record<string, unknown>)[field.name];
       if (member === undefined && field.optional) continue;
-      text += (text === '' ? field.first : field.later) + field.write(member);
+      text += (text === '' ? field.first : field.later) + field.write(member, aside);
     }
     return text === '' ? '{}' : `${text}}`;
   };
 }
 
-function arrayWriter(writeItem: Writer): Writer {
+/** The same text in parts, with each long raw value as one. Joining them would take as much memory again. */
+export function inParts(write: Writer): (value: unknown) => string[] {
   return (value) => {
-    if (!Array.isArray(value)) return writeLeaf(value);
+    const aside: string[] = [];
+    const text = write(value, aside);
+    if (aside.length === 0) return [text];
+    return text.split(MARK).flatMap((part, index) => [part, ...aside.slice(index, index + 1)]);
+  };
+}
+
+function arrayWriter(writeItem: Writer): Writer {
+  return (value, aside) => {
+    if (!Array.isArray(value)) return writeLeaf(value, aside);
     let text = '';
-    for (const item of value) text += text === '' ? writeItem(item) : `,${writeItem(item)}`;
+    for (const item of value) text += text === '' ? writeItem(item, aside) : `,${writeItem(item, aside)}`;
     return `[${text}]`;
   };
 }
 
-function writeLeaf(value: unknown): string {
+function writeLeaf(value: unknown, aside?: string[]): string {
   if (typeof value === 'string') return NEEDS_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
   if (value === null || value === undefined) return 'null';
-  return value instanceof RawJson ? value.text : JSON.stringify(value);
+  if (!(value instanceof RawJson)) return JSON.stringify(value);
+  if (!aside || value.text.length < LONG_VALUE) return value.text;
+  aside.push(value.text);
+  return MARK;
 }

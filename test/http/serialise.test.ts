@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ClaimResponse, EnqueuedJob, RawJson } from '../../src/contract/index.ts';
-import { serialiser } from '../../src/http/serialise.ts';
+import { inParts, serialiser } from '../../src/http/serialise.ts';
 
 test('any string is written as JSON.stringify writes it', () => {
   const unit = fc.oneof(fc.nat(0x7f), fc.nat(0xffff), fc.integer({ min: 0xd800, max: 0xdfff }));
@@ -21,4 +21,14 @@ test('raw values are spliced in, missing ones are null, and private ones stay ou
   expect(text).toContain('"type":null,"payload":{ "a" : 1.0 },');
   expect(text).toContain('"metadata":{"b":"c"},');
   expect(text).not.toMatch(/slot|completed/);
+});
+
+test('long raw values come as parts of their own, which add up to the same text', () => {
+  const long = (letter) => new RawJson(JSON.stringify(letter.repeat(20_000)));
+  const answer = {
+    jobs: [{ type: '\x01', payload: long('a'), checkpoint: long('€') }, { payload: long('b') }],
+  };
+  const write = serialiser(ClaimResponse);
+  const parts = inParts(write)(answer);
+  expect([parts.length, parts.join('')]).toEqual([7, write(answer)]);
 });

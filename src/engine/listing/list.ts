@@ -1,9 +1,10 @@
-import { DEFAULT_PAGE_SIZE, type JobList, type JobListQuery, LIMITS } from '../../contract/index.ts';
+import { DEFAULT_PAGE_SIZE, type JobList, type JobListQuery } from '../../contract/index.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { type JobRow, jobOfRow } from '../lookup/details.ts';
 import { idOfCursor } from '../paging.ts';
+import { pageSizes, readWithin, UNLIMITED_ROOM } from '../room.ts';
 import { filterJson, WINDOW } from './filter.ts';
 
 const listPage = sqlFunction('list_jobs').as<Row>();
@@ -19,17 +20,23 @@ export async function listJobs(
   caller: Caller,
   query: JobListQuery,
   window = WINDOW,
+  room = UNLIMITED_ROOM,
 ): Promise<JobList> {
   const brief = !query.full;
-  const rows = await listPage(engine.db, {
+  const most = query.limit ?? DEFAULT_PAGE_SIZE;
+  const page = {
     filter: filterJson(caller, query),
     before: idOfCursor(query.cursor),
-    most: query.limit ?? DEFAULT_PAGE_SIZE,
+    most,
     windowSize: window,
     brief,
-    mostBytes: LIMITS.answerBytes,
+  };
+  return readWithin<JobList>(room, pageSizes(most, brief ? 2048 : 32_768), async (mostBytes) => {
+    const rows = await listPage(engine.db, { ...page, mostBytes });
+    const { matched, resumeBefore, job: last } = rows.at(-1) as Row;
+    if (last?.needsBytes) return { needs: last.needsBytes };
+    const jobs = rows.flatMap(({ job }) => (job ? jobOfRow(job, { brief }) : []));
+    const cut = last !== null && jobs.length < matched;
+    return { answer: { jobs, nextCursor: cut ? last.id : resumeBefore }, cut };
   });
-  const { matched, resumeBefore, job: last } = rows.at(-1) as Row;
-  const jobs = rows.flatMap(({ job }) => (job ? jobOfRow(job, { brief }) : []));
-  return { jobs, nextCursor: last && jobs.length < matched ? last.id : resumeBefore };
 }

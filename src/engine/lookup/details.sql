@@ -1,10 +1,12 @@
 create type leasehold.job_detail as (
   id bigint, fields json, payload text, result text, progress text, checkpoint text, metadata text,
-  run_at timestamptz, created_at timestamptz, started_at timestamptz, finished_at timestamptz, lease_expires_at timestamptz
+  run_at timestamptz, created_at timestamptz, started_at timestamptz, finished_at timestamptz, lease_expires_at timestamptz,
+  needs_bytes integer
 );
 
 -- Everything about the given jobs, in their order, until the answer would pass `most_bytes`. Unknown ids
--- are left out. A `brief` job has no payload, result, checkpoint or stack traces.
+-- are left out. A `brief` job has no payload, result, checkpoint or stack traces. If not even the first job
+-- fits, it comes with `needs_bytes`, and otherwise only its queue and times.
 create function leasehold.job_details(ids bigint[], brief boolean, most_bytes int)
 returns setof leasehold.job_detail
 language plpgsql stable
@@ -14,6 +16,7 @@ declare
   wanted bigint;
   job leasehold.job_detail;
   bytes bigint := 0;
+  first boolean := true;
 begin
   foreach wanted in array ids loop
     select j.id,
@@ -44,7 +47,8 @@ begin
       p.progress,
       case when not brief then p.checkpoint end,
       j.metadata,
-      coalesce(l.run_at, o.run_at), j.created_at, coalesce(l.started_at, o.started_at), o.finished_at, l.lease_expires_at
+      coalesce(l.run_at, o.run_at), j.created_at, coalesce(l.started_at, o.started_at), o.finished_at, l.lease_expires_at,
+      null::integer
     into job
     from leasehold.jobs j
     left join leasehold.live_jobs l on l.id = wanted
@@ -57,8 +61,15 @@ begin
     -- The 600 stands for the names, the times and the defaults that are filled in later.
     select bytes + 600 + sum(octet_length(part)) into bytes
     from unnest(array[job.fields::text, job.payload, job.result, job.progress, job.checkpoint, job.metadata]) part;
-    exit when bytes > most_bytes and wanted <> ids[1];
+    if bytes > most_bytes and first then
+      return next (
+        job.id, json_build_object('queue', job.fields->'queue'), null, null, null, null, null,
+        job.run_at, job.created_at, job.started_at, job.finished_at, job.lease_expires_at, bytes
+      )::leasehold.job_detail;
+    end if;
+    exit when bytes > most_bytes;
     return next job;
+    first := false;
   end loop;
 end $$;
 

@@ -7,6 +7,8 @@ type Texts = 'payload' | 'result' | 'progress' | 'checkpoint' | 'metadata';
 /** The type `leasehold.job_detail`. */
 export interface JobRow extends Pick<Job, 'id' | Times>, Record<Texts, string | null> {
   fields: Omit<Job, 'id' | Times | Texts | 'children' | 'reason'> & { children: Partial<StateCounts> | null };
+  /** Set if the job did not fit, and then of `fields` there is only `queue`. */
+  needsBytes: number | null;
 }
 
 export function jobOfRow(row: JobRow, { brief }: { brief: boolean }): Job {

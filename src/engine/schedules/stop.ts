@@ -5,7 +5,6 @@ import { tickAfter } from '../../policy/ticks.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { retryOnContention } from '../refusals.ts';
-import { getSchedule } from './get.ts';
 import { found, named, timeOrNull, toSchedule } from './row.ts';
 import { termsOf } from './terms.ts';
 
@@ -16,14 +15,13 @@ export async function pauseSchedule(
   caller: Caller,
   name: string,
   paused: boolean,
-): Promise<Schedule> {
+): Promise<void> {
   await retryOnContention(async () => {
     const terms = await termsOf(engine.db, caller, name);
     if (terms.paused === paused) return;
     const next = paused ? null : timeOrNull(tickAfter(terms, Date.parse(terms.now)));
     await writePause(engine.db, { name, version: terms.version, paused, next });
   });
-  return getSchedule(engine, caller, name);
 }
 
 /** The jobs that it has made carry on. */

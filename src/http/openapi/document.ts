@@ -63,10 +63,11 @@ export async function collectRoutes(app: FastifyInstance): Promise<void> {
 
 /** The OpenAPI document, and a browser for it that loads nothing from elsewhere. */
 export async function apiBrowser(app: FastifyInstance): Promise<void> {
-  let document: string | undefined;
+  // As bytes, which all its readers share.
+  let document: Buffer | undefined;
   app.get('/openapi.json', (_request, reply) => {
-    document ??= JSON.stringify(app.swagger());
-    reply.type('application/json').send(document);
+    document ??= Buffer.from(JSON.stringify(app.swagger()));
+    reply.type('application/json; charset=utf-8').send(document);
   });
   await app.register(swaggerUi, {
     routePrefix: '/docs',

@@ -35,6 +35,7 @@ export const bulkActionRoutes = [
     params: QueuePath,
     query: PageQuery,
     response: ErrorCountList,
+    itemBytes: 16_384,
     handle: ({ engine, params, query }) => countErrors(engine, params.queue, query),
   }),
   bulkRoute(

@@ -15,9 +15,12 @@ export const claimRoutes = [
     traffic: 'work',
     body: ClaimRequest,
     response: ClaimResponse,
-    handle({ engine, caller, body, presence, ticket }) {
+    async handle({ engine, caller, body, presence, ticket, room }) {
+      // A key whose workers do not read their jobs gets no more. Completions are never held up.
+      if (room.take(1) === 0 && !body.complete) await room.waitFor(1);
+      room.keep(0);
       // Waiting claims have a limit of their own, and idle workers must not crowd out busy ones.
-      if (body.waitSeconds && !body.complete) ticket.release();
+      if (body.waitSeconds && !body.complete) ticket.releaseIfSmall();
       return claim(engine, caller, body, presence);
     },
   }),

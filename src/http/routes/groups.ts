@@ -23,6 +23,7 @@ export const groupRoutes = [
     params: QueuePath,
     query: GroupListQuery,
     response: GroupList,
+    itemBytes: 2048,
     handle: ({ engine, params, query }) => listGroups(engine, params.queue, query),
   }),
   route({

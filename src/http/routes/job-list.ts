@@ -1,4 +1,5 @@
 import { JobList, JobListQuery } from '../../contract/index.ts';
+import { WINDOW } from '../../engine/listing/filter.ts';
 import { listJobs } from '../../engine/listing/list.ts';
 import { route } from '../route.ts';
 
@@ -14,6 +15,6 @@ export const jobListRoutes = [
     access: ['read'],
     query: JobListQuery,
     response: JobList,
-    handle: ({ engine, caller, query }) => listJobs(engine, caller, query),
+    handle: ({ engine, caller, query, room }) => listJobs(engine, caller, query, WINDOW, room),
   }),
 ];

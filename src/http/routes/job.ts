@@ -18,10 +18,10 @@ export const jobRoutes = [
     access: ['produce', 'read'],
     traffic: 'await',
     query: JobQuery,
-    handle: ({ engine, caller, params, query, presence, closing }) =>
+    handle: ({ engine, caller, params, query, presence, closing, room }) =>
       query.waitSeconds
-        ? awaitJob(engine, caller, params.id, { seconds: query.waitSeconds, presence, closing })
-        : getJob(engine, caller, params.id),
+        ? awaitJob(engine, caller, params.id, { seconds: query.waitSeconds, presence, closing }, room)
+        : getJob(engine, caller, params.id, room),
   }),
   route({
     ...aboutOneJob,
@@ -32,9 +32,9 @@ export const jobRoutes = [
     access: ['admin'],
     body: JobPatch,
     conflict: '`invalid_state`: the job is running or finished.',
-    async handle({ engine, caller, params, body }) {
+    async handle({ engine, caller, params, body, room }) {
       await patchJob(engine, caller, params.id, body);
-      return getJob(engine, caller, params.id);
+      return getJob(engine, caller, params.id, room);
     },
   }),
   route({
@@ -47,9 +47,9 @@ export const jobRoutes = [
       'Its children go with it, and its dependants by their policy. A running job is asked to stop.',
     access: ['produce'],
     conflict: '`invalid_state`: the job has completed or failed.',
-    async handle({ engine, caller, params }) {
+    async handle({ engine, caller, params, room }) {
       await cancelJob(engine, caller, params.id);
-      return getJob(engine, caller, params.id);
+      return getJob(engine, caller, params.id, room);
     },
   }),
   route({
@@ -62,9 +62,9 @@ export const jobRoutes = [
     access: ['admin'],
     conflict:
       '`invalid_state`: it cannot be retried now. `unique_conflict`: another job has its `uniqueKey`.',
-    async handle({ engine, caller, params }) {
+    async handle({ engine, caller, params, room }) {
       await retryJob(engine, caller, params.id);
-      return getJob(engine, caller, params.id);
+      return getJob(engine, caller, params.id, room);
     },
   }),
 ];

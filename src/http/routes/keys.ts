@@ -32,6 +32,7 @@ export const keyRoutes = [
     summary: 'List keys',
     query: PageQuery,
     response: ApiKeyList,
+    itemBytes: 16_384,
     handle: ({ engine, query }) => listKeys(engine.db, query),
   }),
   route({

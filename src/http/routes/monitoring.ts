@@ -1,9 +1,13 @@
 import Type from 'typebox';
 import { Diagnostics, PageQuery, Problem, WorkerList } from '../../contract/index.ts';
 import { diagnose } from '../../engine/health/diagnose.ts';
-import { route } from '../route.ts';
+import { type HttpMetrics, route } from '../route.ts';
 
 const reading = { method: 'GET', tag: 'Service', access: ['read'] } as const;
+
+/** A scrape is about as large as the one before. */
+const lastSizes = new WeakMap<HttpMetrics, number>();
+const FIRST_SCRAPE_BYTES = 4 * 1024 * 1024;
 
 export const monitoringRoutes = [
   route({
@@ -14,6 +18,7 @@ export const monitoringRoutes = [
     description: 'Those that hold a lease or have claimed in the last hour, and gave a `workerId`.',
     query: PageQuery,
     response: WorkerList,
+    itemBytes: 16_384,
     handle: ({ engine, caller, query }) => engine.workers.list(caller, query),
   }),
   route({
@@ -34,9 +39,12 @@ export const monitoringRoutes = [
     allQueues: true,
     contentType: 'text/plain; version=0.0.4; charset=utf-8',
     response: Type.String({ description: "In Prometheus's text format." }),
-    async handle({ metrics }) {
+    async handle({ metrics, room }) {
       if (!metrics) throw new Problem('not_found', 'This service was built without metrics.');
-      return metrics.render();
+      await room.waitFor(lastSizes.get(metrics) ?? FIRST_SCRAPE_BYTES);
+      const text = await metrics.render();
+      lastSizes.set(metrics, text.length);
+      return text;
     },
   }),
 ];

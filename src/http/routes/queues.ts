@@ -29,6 +29,7 @@ export const queueRoutes = [
     access: ['read'],
     query: PageQuery,
     response: QueueList,
+    itemBytes: 2048,
     handle: ({ engine, caller, query }) => listQueues(engine, caller, query),
   }),
   route({

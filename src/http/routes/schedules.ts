@@ -30,7 +30,7 @@ export const scheduleRoutes = [
     access: ['read'],
     query: PageQuery,
     response: ScheduleList,
-    handle: ({ engine, caller, query }) => listSchedules(engine, caller, query),
+    handle: ({ engine, caller, query, room }) => listSchedules(engine, caller, query, room),
   }),
   route({
     ...one,
@@ -38,7 +38,7 @@ export const scheduleRoutes = [
     operationId: 'getSchedule',
     summary: 'Get a schedule',
     access: ['read'],
-    handle: ({ engine, caller, params }) => getSchedule(engine, caller, params.name),
+    handle: ({ engine, caller, params, room }) => getSchedule(engine, caller, params.name, room),
   }),
   route({
     ...one,
@@ -57,7 +57,10 @@ export const scheduleRoutes = [
     summary: 'Pause or resume a schedule',
     access: ['admin'],
     body: SchedulePatch,
-    handle: ({ engine, caller, params, body }) => pauseSchedule(engine, caller, params.name, body.paused),
+    async handle({ engine, caller, params, body, room }) {
+      await pauseSchedule(engine, caller, params.name, body.paused);
+      return getSchedule(engine, caller, params.name, room);
+    },
   }),
   route({
     ...one,
@@ -66,7 +69,11 @@ export const scheduleRoutes = [
     summary: 'Delete a schedule',
     description: 'The jobs that it has made carry on.',
     access: ['admin'],
-    handle: ({ engine, caller, params }) => deleteSchedule(engine, caller, params.name),
+    async handle({ engine, caller, params, room }) {
+      // The answer is the schedule, and afterwards it is too late to find out its size.
+      await getSchedule(engine, caller, params.name, room);
+      return deleteSchedule(engine, caller, params.name);
+    },
   }),
   route({
     ...one,

@@ -1,6 +1,8 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { tallyOf } from './checks/bystander.ts';
 import { violationsIn } from './checks/index.ts';
+import { ledgerOf } from './checks/ledger.ts';
 import { isUnknown, readCalls } from './history.ts';
 
 const EXAMPLES_PER_RULE = 3;
@@ -20,7 +22,7 @@ async function finalRecords(reader, queue) {
 }
 
 /** Checks each queue by itself. `violations` has a count and some examples for each rule that was broken. */
-export async function audit({ reader, queues, schedules, folder, calmAt, mishaps }) {
+export async function audit({ rig, reader, queues, schedules, folder, conditions, mishaps }) {
   const totals = { jobs: 0, attempts: 0, expiries: 0, calls: 0, unknown: 0, violations: {} };
   function note(violations) {
     appendFileSync(join(folder, 'violations.ndjson'), lines(violations));
@@ -31,11 +33,19 @@ export async function audit({ reader, queues, schedules, folder, calmAt, mishaps
     }
   }
 
-  async function check({ name: queue, settings }) {
-    const jobs = await finalRecords(reader, queue);
+  async function check({ name: queue, names, kind, settings }) {
+    const jobs = (await Promise.all(names.map((name) => finalRecords(reader, name)))).flat();
     const calls = readCalls(folder, queue);
     const own = schedules.filter(({ job }) => job.queue === queue);
-    const violations = [...violationsIn({ settings, schedules: own, calls, jobs, calmAt })];
+    const history = { settings, schedules: own, calls, jobs, ...conditions };
+    if (kind === 'bystander') {
+      history.bystander = {
+        instance: rig.bystandersInstance.name,
+        instances: rig.instances.map(({ name }) => name),
+      };
+      totals.bystander = tallyOf(ledgerOf(history));
+    }
+    const violations = [...violationsIn(history)];
     note(violations.map((violation) => ({ queue, ...violation })));
     if (violations.length > 0) writeFileSync(join(folder, `${queue}.jobs.ndjson`), lines(jobs));
 

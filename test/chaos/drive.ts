@@ -1,9 +1,13 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { startBystander } from './load/bystander.ts';
+import { startCostWorkers } from './load/cost-workers.ts';
 import { startProducers } from './load/producers.ts';
+import { startWatcher } from './load/watcher.ts';
 import { randomFrom } from './random.ts';
 import { planFaults, striker } from './rig/faults.ts';
+import { startPulse } from './rig/pulse.ts';
 
 /** Well over the ten seconds of grace that leases get after an outage. */
 const PATIENCE_MS = 45_000;
@@ -11,6 +15,11 @@ const PATIENCE_MS = 45_000;
 const LAG = 0.02;
 const SLICE_MS = 200;
 const FAULTS_AT_ONCE = 4;
+const UNFINISHED = ['scheduled', 'waiting', 'ready', 'running'];
+const FINISHED = ['completed', 'failed', 'cancelled'];
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const withPatience = (promise) => Promise.race([promise, pause(PATIENCE_MS, undefined, { ref: false })]);
 
 /** Waits for as long as what is `left` keeps reaching new lows. What is stuck then, the checks will name. */
 async function whileShrinking(left) {
@@ -23,33 +32,75 @@ async function whileShrinking(left) {
   return true;
 }
 
-/** Runs the load through the faults, then lets the queues drain. Gives the `faults` inflicted and `calmAt`. */
-export async function drive({ rig, client, observer, queues, schedules, folder, options }) {
+/** Clients in this process, which no fault strikes. Each enqueues until `calm()`, and works until `ended()`. */
+const RESIDENTS = { bystander: startBystander, costly: startCostWorkers, fleeting: startWatcher };
+
+/**
+ * Runs the load through the faults, then lets the queues drain. Gives the `faults` inflicted, the `outages` that
+ * they caused, the machine's `stalls`, and `calmAt`.
+ */
+export async function drive(scene) {
+  const { rig, queues, folder, options } = scene;
+  const logs = { faults: [], outages: [], stalls: [] };
+  const log = (name) => (entry) => {
+    logs[name].push(entry);
+    appendFileSync(join(folder, `${name}.ndjson`), `${JSON.stringify(entry)}\n`);
+  };
+  let calm = false;
+  let ended = false;
+  const stopPulse = startPulse(rig.database, log('stalls'));
+  const random = randomFrom(options.seed, 'residents');
+  const residents = Promise.all(
+    queues.map((queue) =>
+      RESIDENTS[queue.kind]?.(queue, { ...scene, random, calm: () => calm, ended: () => ended }),
+    ),
+  );
+  try {
+    const driven = driveLoad(scene, log, () => {
+      calm = true;
+    });
+    return { ...(await Promise.race([driven, residents.then(() => driven)])), ...logs };
+  } finally {
+    ended = true;
+    await Promise.all([stopPulse(), withPatience(residents.catch(() => {}))]);
+  }
+}
+
+async function driveLoad(scene, log, onCalm) {
+  const { rig, observer, queues, schedules, options } = scene;
   const { seed, jobs, faultKinds, topUps, onProgress } = options;
   let counts = new Map();
-  const unfinished = (some) => some.reduce((sum, { name }) => sum + (counts.get(name) ?? 0), 0);
+  const total = (names, states) =>
+    sum(names.flatMap((name) => states.map((state) => counts.get(name)?.[state] ?? 0)));
+  const unfinished = (names) => total(names, UNFINISHED);
+  /** Gives how many jobs have yet to finish, or to be collected. */
   async function recount() {
     const { queues: found } = await observer.ask('GET', '/v1/queues?limit=1000');
-    counts = new Map(
-      found.map(({ name, counts: c }) => [name, c.scheduled + c.waiting + c.ready + c.running]),
+    counts = new Map(found.map((queue) => [queue.name, queue.counts]));
+    return sum(
+      queues.map(
+        ({ names, settings }) => unfinished(names) + (settings.retention ? total(names, FINISHED) : 0),
+      ),
     );
-    return unfinished(queues);
   }
 
-  const producers = startProducers({ client, queues, random: randomFrom(seed, 'producers'), unfinished });
+  const producers = startProducers({ ...scene, random: randomFrom(seed, 'producers'), unfinished });
   const { tally } = producers;
   const plan = planFaults(options.faults, faultKinds, randomFrom(seed, 'faults'));
-  const faults = [];
-  const strike = striker(rig, (fault) => {
-    faults.push(fault);
-    appendFileSync(join(folder, 'faults.ndjson'), `${JSON.stringify(fault)}\n`);
-    onProgress?.({ faults: faults.length, jobs: tally.acknowledged });
+  let struck = 0;
+  const { strike, shelter } = striker(rig, {
+    onOutage: log('outages'),
+    onStruck(fault) {
+      log('faults')(fault);
+      onProgress?.({ faults: ++struck, jobs: tally.acknowledged });
+    },
   });
 
   let failure: unknown;
   const note = (error) => {
     failure ??= error;
   };
+  const produced = producers.done.catch(note);
   let producing = true;
   const counting = (async () => {
     for (; producing; await pause(300)) await recount();
@@ -57,15 +108,16 @@ export async function drive({ rig, client, observer, queues, schedules, folder, 
 
   try {
     // Counted and not timed, so that a slow machine gets as far before the first fault.
-    await whileShrinking(() => topUps - tally.topUps);
+    await whileShrinking(() => sum([...tally.topUps.values()].map((done) => Math.max(0, topUps - done))));
     // Each stretch between two faults has its share of the jobs, and is not left far behind.
     const stretches = [{ gapMs: 1000 }, ...plan];
     const totalMs = stretches.reduce((sum, { gapMs }) => sum + gapMs, 0);
     const healing = new Set();
     let passedMs = 0;
     let flowing = true;
-    for (const stretch of stretches) {
+    for (const [index, stretch] of stretches.entries()) {
       const owed = tally.allowed - jobs * LAG;
+      if (stretch.sheltered && !stretches[index - 1].sheltered) await shelter();
       if (healing.size >= FAULTS_AT_ONCE) await Promise.race(healing);
       if (stretch.kind) {
         const healed = strike(stretch)
@@ -86,7 +138,9 @@ export async function drive({ rig, client, observer, queues, schedules, folder, 
     if (flowing) await whileShrinking(() => jobs - tally.acknowledged);
   } finally {
     producing = false;
-    await Promise.race([producers.stop(), pause(PATIENCE_MS, undefined, { ref: false })]);
+    onCalm();
+    producers.stop();
+    await withPatience(produced);
     await counting;
   }
   if (failure) throw failure;
@@ -94,7 +148,7 @@ export async function drive({ rig, client, observer, queues, schedules, folder, 
   const calmAt = Date.now();
   await Promise.all(schedules.map(({ name }) => pauseAfterNextRun(observer, `/v1/schedules/${name}`)));
   await whileShrinking(recount);
-  return { faults, calmAt, unsent: jobs - tally.acknowledged };
+  return { calmAt, unsent: jobs - tally.acknowledged };
 }
 
 /** Two runs, since the first may have been made, though not committed, before the calm. */

@@ -1,5 +1,6 @@
 import { thisBuild } from '../../src/db/functions/build.ts';
 import { sqlOnce } from '../support/server.ts';
+import { APPLICATION } from './load/transactions.ts';
 
 /** Rewrites one of the service's functions in the database under test. */
 async function rewrite(url, name, pattern, replacement) {
@@ -10,22 +11,36 @@ async function rewrite(url, name, pattern, replacement) {
   await sqlOnce(url, text.replace(pattern, replacement));
 }
 
+/** Plants a trigger. Tables keep their meaning from build to build, so this outlasts changes to the functions. */
 const tamper = (url, event, table, body) =>
   sqlOnce(
     url,
-    `create function public.tamper() returns trigger language plpgsql as $$ begin ${body} end $$;
-    create trigger tamper before ${event} on leasehold.${table} for each row execute function public.tamper()`,
+    `create function public.tamper_${table}() returns trigger language plpgsql as $$ begin ${body} end $$;
+    create trigger tamper before ${event} on leasehold.${table}
+    for each row execute function public.tamper_${table}()`,
   );
 
-/** Bugs that the checker must catch, each with the `rule` that it breaks and a small run that shows it. */
+/** Makes the application's transactions hold a lock that writes to a table need, where the condition holds. */
+async function shareLock(url, event, table, condition) {
+  const take = `if current_setting('application_name') = '${APPLICATION}' then perform pg_advisory_xact_lock(1); end if;`;
+  await tamper(url, 'insert', 'idempotency_keys', `${take} return new;`);
+  await tamper(
+    url,
+    event,
+    table,
+    `if ${condition} then perform pg_advisory_xact_lock_shared(1); end if; return new;`,
+  );
+}
+
+/** Bugs that the checker must catch, each with the `rules` that it breaks and a small run that shows it. */
 export const PLANTS = {
   'ignored-token': {
-    rule: 'one live lease',
+    rules: ['one live lease'],
     run: { queueKinds: ['single'], faults: 0, topUps: 90 },
     apply: (url) => rewrite(url, 'holds_lease', /lease_token = token/, 'true'),
   },
   'unlocked-limit': {
-    rule: 'concurrency',
+    rules: ['concurrency'],
     run: { queueKinds: ['limited'], faults: 0, topUps: 14 },
     async apply(url) {
       await rewrite(url, 'lock_for_claim', /pg_advisory_xact_lock\(/, 'num_nulls(');
@@ -34,7 +49,7 @@ export const PLANTS = {
     },
   },
   'lossy-finish': {
-    rule: 'nothing lost',
+    rules: ['nothing lost'],
     run: { queueKinds: ['bulk'], jobs: 500, faults: 0 },
     apply: (url) =>
       tamper(
@@ -47,12 +62,12 @@ export const PLANTS = {
       ),
   },
   'early-dependants': {
-    rule: 'dependencies',
+    rules: ['dependencies'],
     run: { queueKinds: ['flows'], faults: 0, topUps: 5 },
     apply: (url) => rewrite(url, 'review_dependants', /and d\.open\b/, 'and false'),
   },
   'repeated-tick': {
-    rule: 'one job per tick',
+    rules: ['one job per tick'],
     run: { queueKinds: ['ticks'], faults: 0 },
     apply: (url) =>
       tamper(
@@ -63,7 +78,7 @@ export const PLANTS = {
       ),
   },
   'asynchronous-standby': {
-    rule: 'nothing lost',
+    rules: ['nothing lost'],
     run: {
       queueKinds: ['bulk', 'single'],
       jobs: 1000,
@@ -72,5 +87,103 @@ export const PLANTS = {
       faultKinds: ['failover'],
       synchronous: false,
     },
+  },
+  'late-promotion': {
+    rules: ['order'],
+    run: { queueKinds: ['timed'], faults: 0, topUps: 4 },
+    apply: (url) =>
+      tamper(
+        url,
+        'insert',
+        'live_jobs',
+        `if new.state = 'scheduled' then new.run_at := new.run_at + random() * interval '1 s'; end if; return new;`,
+      ),
+  },
+  'unheard-cancel': {
+    rules: ['cancel'],
+    run: { queueKinds: ['meddled'], faults: 0, topUps: 5 },
+    apply: (url) => tamper(url, 'update', 'live_jobs', 'new.cancel_requested := false; return new;'),
+  },
+  'idle-retry': {
+    rules: ['retry'],
+    run: { queueKinds: ['meddled'], faults: 0, topUps: 5 },
+    apply: (url) => tamper(url, 'delete', 'outcomes', 'return null;'),
+  },
+  'eager-successor': {
+    rules: ['unique key'],
+    run: { queueKinds: ['unique'], faults: 0, topUps: 15 },
+    apply: (url) => tamper(url, 'insert', 'dependencies', 'return null;'),
+  },
+  'stale-payload': {
+    rules: ['replace'],
+    run: { queueKinds: ['unique'], faults: 0, topUps: 15 },
+    apply: (url) => tamper(url, 'update', 'jobs', 'new.payload := old.payload; return new;'),
+  },
+  'ignored-cost': {
+    rules: ['cost'],
+    run: { queueKinds: ['costly'], faults: 0, topUps: 3 },
+    apply: (url) => tamper(url, 'insert', 'live_jobs', 'new.cost := 1; return new;'),
+  },
+  'endless-pass-over': {
+    rules: ['costly job starts'],
+    run: { queueKinds: ['costly'], faults: 0, topUps: 40 },
+    apply: (url) => tamper(url, 'update', 'live_jobs', 'new.passed_over_at := null; return new;'),
+  },
+  'forgotten-backoff': {
+    rules: ['backoff', 'one probe'],
+    run: { queueKinds: ['failing'], faults: 0, topUps: 15 },
+    apply: (url) =>
+      tamper(
+        url,
+        'insert or update',
+        'groups',
+        'new.blocked_until := null; new.probing := false; return new;',
+      ),
+  },
+  'hasty-collector': {
+    rules: ['retention'],
+    run: { queueKinds: ['fleeting'], faults: 0, topUps: 3 },
+    apply: (url) =>
+      tamper(
+        url,
+        'insert',
+        'outcomes',
+        `new.retained_from := new.retained_from - interval '3 s'; return new;`,
+      ),
+  },
+  'collected-while-needed': {
+    rules: ['retention'],
+    run: { queueKinds: ['fleeting'], faults: 0, topUps: 5 },
+    apply: (url) => rewrite(url, 'needed_jobs', /\bbegin\b/, 'begin return;'),
+  },
+  'own-transaction': {
+    rules: ['transactions'],
+    run: { queueKinds: ['held'], faults: 0, topUps: 1 },
+    apply: (url) =>
+      sqlOnce(
+        url,
+        `create extension dblink;
+        alter function leasehold.enqueue(text, text, text) rename to enqueue_here;
+        create function leasehold.enqueue(queue text, payload text, options text) returns text language sql as $$
+          select id from dblink('${url}', format('select leasehold.enqueue_here(%L, %L, %L)', queue, payload, options))
+            as elsewhere (id text)
+        $$`,
+      ),
+  },
+  'locked-enqueues': {
+    rules: ['prompt calls'],
+    run: { queueKinds: ['held', 'bystander'], faults: 0, topUps: 4 },
+    apply: (url) => shareLock(url, 'insert', 'jobs', 'true'),
+  },
+  'locked-upkeep': {
+    rules: ['prompt reclaims', 'prompt due jobs', 'prompt dependants'],
+    run: { queueKinds: ['held', 'bystander'], faults: 0, topUps: 4 },
+    apply: (url) =>
+      shareLock(
+        url,
+        'update',
+        'live_jobs',
+        `new.state <> old.state and (old.state in ('scheduled', 'waiting') or old.lease_expires_at < clock_timestamp())`,
+      ),
   },
 };

@@ -55,27 +55,32 @@ export async function runChaos({ plant = undefined, ...given }) {
 
   try {
     await rig.start({ standby: faults > 0 && faultKinds.includes('failover') });
-    const connect = (more) =>
-      openClient({ urls: rig.urls, random: randomFrom(seed, clients.length), ...more });
-    clients.push(connect({ record: recorder(folder, 'producer') }));
-    clients.push(connect({}));
-    clients.push(connect({ timeoutMs: 30_000 }));
-    const [client, observer, reader] = clients;
+    /** A client with a `name` records its calls. */
+    const connect = ({ name = undefined, ...more }) => {
+      const given = { urls: rig.urls, key: rig.adminKey, record: name && recorder(folder, name), ...more };
+      clients.push(openClient({ random: randomFrom(seed, clients.length), ...given }));
+      return clients.at(-1);
+    };
+    const client = connect({ name: 'producer' });
+    const observer = connect({});
+    const reader = connect({ timeoutMs: 30_000 });
 
     await plant?.apply?.(rig.database.url);
-    for (const { name, settings } of queues) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
+    for (const { names, settings } of queues) {
+      for (const name of names) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
+    }
     await rig.startWorkers({ seed, folder, queues });
     const schedules = await createSchedules(observer, queues, randomFrom(seed, 'schedules'));
 
-    const scene = { rig, client, observer, queues, schedules, folder, options };
-    const { faults: inflicted, calmAt, unsent } = await drive(scene);
+    const scene = { rig, connect, client, observer, queues, schedules, folder, options };
+    const { faults: inflicted, unsent, ...conditions } = await drive(scene);
     await rig.stopWorkers();
     const drained = Date.now();
 
     const mishaps = rig.deaths.map((detail) => ({ rule: 'processes stay up', detail }));
     if (unsent > 0)
       mishaps.push({ rule: 'everything finishes', detail: `${unsent} jobs could not be enqueued` });
-    const totals = await audit({ ...scene, reader, calmAt, mishaps });
+    const totals = await audit({ ...scene, reader, conditions, mishaps });
     await remove();
     const keep = options.keep || Object.keys(totals.violations).length > 0;
     if (!keep) rmSync(folder, { recursive: true });

@@ -24,8 +24,10 @@ describe.concurrent('a planted bug is caught', () => {
   test.for(Object.entries(PLANTS))('%s', async ([name, plant], context) => {
     const report = await runIn(context, { plant });
 
-    context.expect(Object.keys(report.violations), summarise(report)).toContain(plant.rule);
-    console.log(`${name} broke "${plant.rule}" ${report.violations[plant.rule].count} times`);
+    for (const rule of plant.rules) {
+      context.expect(Object.keys(report.violations), summarise(report)).toContain(rule);
+      console.log(`${name} broke "${rule}" ${report.violations[rule].count} times`);
+    }
     rmSync(report.folder, { recursive: true });
   });
 });

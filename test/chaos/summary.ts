@@ -10,6 +10,7 @@ export function summarise({
   calls,
   unknown,
   faults,
+  bystander = [],
   seconds,
   violations,
   folder,
@@ -21,6 +22,10 @@ export function summarise({
     `Jobs        ${number(jobs)} (${number(attempts)} attempts, ${number(expiries)} expired leases)`,
     `Calls       ${number(calls)} (${number(unknown)} of unknown outcome)`,
     `Faults      ${faults.length}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
+    ...bystander.map(
+      ({ kind, judged, excused, slowestMs, share }, index) =>
+        `${index === 0 ? 'Bystander' : '         '}   ${kind}: ${number(judged)} judged in ${number(share * 100)}% of the run (the slowest ${number(slowestMs)} ms), ${number(excused)} excused`,
+    ),
     `Seconds     ${number(seconds.load + seconds.check)} (${number(seconds.check)} of them checking)`,
     `Violations  ${number(broken.reduce((sum, [, { count }]) => sum + count, 0))}`,
     ...broken.flatMap(([rule, { count, examples }]) => [

@@ -1,8 +1,15 @@
+import * as actions from './actions.ts';
+import * as backoff from './backoff.ts';
+import * as bystander from './bystander.ts';
+import * as costs from './costs.ts';
 import * as jobs from './jobs.ts';
 import * as leases from './leases.ts';
 import { ledgerOf } from './ledger.ts';
 import * as limits from './limits.ts';
+import * as retention from './retention.ts';
 import * as schedules from './schedules.ts';
+import * as transactions from './transactions.ts';
+import * as unique from './unique.ts';
 import * as workflows from './workflows.ts';
 
 /** Each check yields a sentence for every violation that it finds in a ledger. */
@@ -21,17 +28,43 @@ const RULES = {
   dependencies: [workflows.dependenciesHold],
   children: [workflows.parentsFollowChildren],
   'one job per tick': [schedules.oneJobPerTick],
+  cancel: [actions.cancelsHold],
+  retry: [actions.retriesHold],
+  'unique key': [unique.oneJobAtATime, unique.duplicatesAreLive],
+  replace: [unique.newestPayloadRuns, unique.optionsGoWithPayload],
+  cost: [costs.claimsFit],
+  'costly job starts': [costs.costlyJobStarts],
+  backoff: [backoff.waitsHold],
+  'one probe': [backoff.oneProbeAtATime],
+  retention: [retention.nothingGoesEarly, retention.whatIsDueGoes],
+  transactions: [transactions.onlyCommittedJobsRun],
+  'prompt calls': [bystander.prompt('calls')],
+  'prompt reclaims': [bystander.prompt('reclaims')],
+  'prompt due jobs': [bystander.prompt('due jobs')],
+  'prompt dependants': [bystander.prompt('dependants')],
+  'enough judged': [bystander.enoughIsJudged],
   'everything finishes': [jobs.everythingFinishes],
   'expected answers': [jobs.answersAreExpected],
 };
 
+/** The rules that need no final records, which a queue with a short retention does not leave. */
+const WITHOUT_RECORDS = [
+  'one live lease',
+  'retention',
+  'transactions',
+  'everything finishes',
+  'expected answers',
+];
+
 /**
  * Yields `{ rule, detail }` for each violation in one queue's history: its `settings` and `schedules`, its
- * `calls`, the final records of its `jobs`, and `calmAt`, when the faults stopped.
+ * `calls`, the final records of its `jobs`, and `calmAt`, when the faults stopped. The bystander's also has
+ * the `outages`, the machine's `stalls`, and `bystander`, with the names of its `instance` and of all `instances`.
  */
 export function* violationsIn(history) {
   const ledger = ledgerOf(history);
   for (const [rule, checks] of Object.entries(RULES)) {
+    if (history.settings.retention && !WITHOUT_RECORDS.includes(rule)) continue;
     for (const check of checks) for (const detail of check(ledger)) yield { rule, detail };
   }
 }

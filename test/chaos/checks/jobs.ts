@@ -1,28 +1,36 @@
 import { keyOf } from '../load/verbatim.ts';
-import { clock, madeJobs, startedBy } from './ledger.ts';
+import { clock, groupBy, isContested, madeJobs, startedBy } from './ledger.ts';
 
-export function* enqueuesAreKept({ enqueues, byKey }) {
+export function* enqueuesAreKept({ enqueues, jobs, byKey }) {
   for (const { specs, answers } of enqueues) {
     const keys = specs.map(({ payload }) => keyOf(payload));
     for (const [index, { id }] of (answers ?? []).entries()) {
-      if (!byKey.get(keys[index])?.some((job) => job.id === id)) {
-        yield `${keys[index]} was acknowledged as job ${id}, which is gone`;
-      }
+      const kept = isContested(specs[index])
+        ? jobs.has(id)
+        : byKey.get(keys[index])?.some((job) => job.id === id);
+      if (!kept) yield `${keys[index]} was acknowledged as job ${id}, which is gone`;
     }
-    const stored = keys.filter((key) => byKey.has(key)).length;
-    if (!answers && stored > 0 && stored < keys.length) {
-      yield `only ${stored} of the ${keys.length} jobs sent together with ${keys[0]} exist`;
+    if (answers) continue;
+    const own = keys.filter((_, index) => !isContested(specs[index]));
+    const stored = own.filter((key) => byKey.has(key)).length;
+    if (stored > 0 && stored < own.length) {
+      yield `only ${stored} of the ${own.length} jobs sent together with ${keys[0]} exist`;
     }
   }
 }
 
 /** A job without an idempotency key is sent only once, so the same holds for it. */
-export function* oneJobPerKey({ enqueues, byKey }) {
-  const sent = new Set(enqueues.flatMap(({ specs }) => specs.map(({ payload }) => keyOf(payload))));
+export function* oneJobPerKey({ enqueues, sends, byKey }) {
   for (const [key, jobs] of byKey) {
     if (jobs[0].schedule) continue;
-    if (!sent.has(key)) yield `job ${jobs[0].id} exists, and no call can have made it`;
+    if (!sends.has(key)) yield `job ${jobs[0].id} exists, and no call can have made it`;
     else if (jobs.length > 1) yield `${key} made jobs ${jobs.map(({ id }) => id).join(' and ')}`;
+  }
+
+  const rivals = [...sends.values()].filter(({ spec, id }) => id && spec.idempotencyKey && isContested(spec));
+  for (const [key, ofKey] of groupBy(rivals, ({ spec }) => spec.idempotencyKey)) {
+    const ids = new Set(ofKey.map(({ id }) => id));
+    if (ids.size > 1) yield `${key} was acknowledged as jobs ${[...ids].join(' and ')}`;
   }
 
   const announced = new Set();
@@ -43,6 +51,10 @@ export function* contentIsUnchanged(ledger) {
     if (changed) yield `job ${job.id} was sent ${spec.payload} and shows ${JSON.stringify(changed.payload)}`;
   }
   for (const job of ledger.jobs.values()) {
+    for (const { payload } of job.uniqueKey ? [job, ...job.leases] : []) {
+      const sent = ledger.sends.get(keyOf(payload))?.spec.payload ?? payload;
+      if (payload !== sent) yield `job ${job.id} was sent ${sent} and shows ${JSON.stringify(payload)}`;
+    }
     if (job.result == null && job.state !== 'completed') continue;
     const reports = job.leases.flatMap((lease) => lease.reports);
     if (!reports.some(({ verb, item }) => verb === 'complete' && item.result === job.result)) {
@@ -70,11 +82,20 @@ export function* everythingFinishes({ jobs }) {
   }
 }
 
-export function* answersAreExpected({ calls }) {
+/** Whether these were right is for the other rules. */
+function usualRefusals(path, { retention }) {
+  if (/\/(cancel|retry)$/.test(path)) return ['invalid_state'];
+  // A deadlock with another caller of the same keys, or a dependency that has been collected.
+  if (path === 'sql') return ['40P01', retention && 'LH400'];
+  return ['lease_lost', retention && 'not_found'];
+}
+
+export function* answersAreExpected({ calls, settings }) {
   for (const { client, path, status, answer, sent } of calls) {
+    const usual = ['unavailable', ...usualRefusals(path, settings).filter(Boolean)];
     const refusals =
       status === 200 ? (answer.results ?? answer.completed ?? []).filter(({ ok }) => !ok) : [answer];
-    const odd = status && refusals.find(({ code }) => code !== 'lease_lost' && code !== 'unavailable');
+    const odd = status && refusals.find(({ code }) => !usual.includes(code));
     if (odd) yield `${client} called ${path} at ${clock(sent)} and got ${status} ${JSON.stringify(odd)}`;
   }
 }

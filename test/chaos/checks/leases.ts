@@ -1,12 +1,9 @@
 import { keyOf } from '../load/verbatim.ts';
 import { ownErrors } from './lease-bounds.ts';
-import { clock, groupBy } from './ledger.ts';
+import { accepted, clock, groupBy } from './ledger.ts';
 
 export const describeLease = (lease) =>
   `attempt ${lease.attempt} of job ${lease.id} (${lease.client}, ${clock(lease.heldFrom)} to ${clock(lease.heldUntil)})`;
-
-const accepted = (lease, verb) =>
-  lease.reports.find((one) => one.verb === verb && one.outcome === 'accepted');
 
 const mayPrecede = (a, b) =>
   a.heldUntil <= b.heldFrom && (a.attempt < b.attempt || (a.attempt === b.attempt && a.released));

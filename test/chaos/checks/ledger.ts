@@ -1,15 +1,24 @@
 import { isUnknown } from '../history.ts';
 import { keyOf } from '../load/verbatim.ts';
-import { boundLease } from './lease-bounds.ts';
+import { boundLease, ownErrors } from './lease-bounds.ts';
+
+export const NEVER = Number.POSITIVE_INFINITY;
 
 /**
  * Sorts one queue's history by what it is about:
- * - `enqueues`: each call or completion that may have made jobs, with its `specs` and, if known, `answers`
+ * - `enqueues`: each call, transaction or completion that may have made jobs, with its `specs` and, if known, `answers`
+ * - `sends`: each job that these asked for, by the key in its payload; see `sendsOf`
+ * - `transactions`: the application's, including those that were `rolledBack` and so are not among the enqueues
+ * - `looks`: each time that a job was asked for by its id
  * - `leases`: each lease that a worker heard of, with the `reports` made on it
- * - `jobs`: the final records by id, each with its `leases`; `byKey` finds them by the key in their payload
+ * - `jobs`: the final records by id, each with its `leases`, and the `actions` that cancelled or retried it
+ *   by hand; `byKey` finds them by the key in their payload
  */
 export function ledgerOf(history) {
   const enqueues = [];
+  const transactions = [];
+  const looks = [];
+  const actions = [];
   const leases = [];
   const byToken = new Map();
 
@@ -21,7 +30,7 @@ export function ledgerOf(history) {
       const { sent, answered } = call;
       byToken.get(item.leaseToken)?.reports.push({ verb, outcome, sent, answered, item, result });
       if (item.children && outcome !== 'refused') {
-        enqueues.push({ specs: item.children, answers: result?.children, parentId: item.id });
+        enqueues.push({ specs: item.children, answers: result?.children, parentId: item.id, call });
       }
     }
   }
@@ -30,7 +39,11 @@ export function ledgerOf(history) {
     const { path, body, status } = call;
     const answer = status === 200 ? call.answer : undefined;
     const [, , area, name, verb] = path.split('/');
-    if (area === 'claim') {
+    if (path === 'sql') {
+      const rolledBack = call.answered !== undefined && call.committing === undefined;
+      transactions.push({ ...call, rolledBack });
+      if (!rolledBack) enqueues.push({ specs: body.jobs, answers: answer?.jobs, call });
+    } else if (area === 'claim') {
       noteReports('complete', call, body.complete ?? [], answer?.completed);
       for (const job of answer?.jobs ?? []) {
         const lease = leaseOf(job, call);
@@ -38,9 +51,20 @@ export function ledgerOf(history) {
         byToken.set(job.leaseToken, lease);
       }
     } else if (area === 'leases') noteReports(name, call, body.jobs, answer?.results);
-    else if (area === 'queues') enqueues.push({ specs: [body], answers: answer && [answer] });
-    else if (name === 'bulk') enqueues.push({ specs: body.jobs, answers: answer?.jobs });
-    else noteReports(verb, call, [{ id: name, ...body }], answer && [{ ok: true, ...answer }]);
+    else if (area === 'queues') enqueues.push({ specs: [body], answers: answer && [answer], call });
+    else if (name === 'bulk') enqueues.push({ specs: body.jobs, answers: answer?.jobs, call });
+    else if (!verb) looks.push({ id: name, gone: status === 404, answered: call.answered });
+    else if (verb === 'cancel' || verb === 'retry') {
+      const outcome = isUnknown(call) ? 'unknown' : answer ? 'accepted' : 'refused';
+      actions.push({
+        id: name,
+        verb,
+        outcome,
+        sent: call.sent,
+        answered: call.answered,
+        state: answer?.state,
+      });
+    } else noteReports(verb, call, [{ id: name, ...body }], answer && [{ ok: true, ...answer }]);
   }
 
   const jobs = new Map(history.jobs.map((job) => [job.id, recordOf(job)]));
@@ -48,16 +72,52 @@ export function ledgerOf(history) {
     Object.assign(lease, boundLease(lease, jobs.get(lease.id), history.settings.defaults.timeoutSeconds));
     jobs.get(lease.id)?.leases.push(lease);
   }
+  for (const action of actions) jobs.get(action.id)?.actions.push(action);
   const byKey = groupBy(jobs.values(), (job) => keyOf(job.payload));
-  return { ...history, enqueues, leases, jobs, byKey };
+  return { ...history, enqueues, sends: sendsOf(enqueues), transactions, looks, leases, jobs, byKey };
 }
 
+/**
+ * However often a job was sent, it took effect at most once, between `from` and `by`. If it was never acknowledged,
+ * `by` is infinite and it has no `id`.
+ */
+function sendsOf(enqueues) {
+  const sends = new Map();
+  for (const { specs, answers, call, parentId } of enqueues) {
+    for (const [index, spec] of specs.entries()) {
+      const key = keyOf(spec.payload);
+      if (!sends.has(key)) sends.set(key, { key, spec, parentId, id: undefined, from: call.sent, by: NEVER });
+      const send = sends.get(key);
+      if (answers && call.answered < send.by) [send.id, send.by] = [answers[index].id, call.answered];
+    }
+  }
+  return sends;
+}
+
+/** Whether other payloads are sent under its keys, so that it may make no job of its own. */
+export const isContested = ({ uniqueKey, idempotencyKey, payload }) =>
+  uniqueKey !== undefined || (idempotencyKey !== undefined && idempotencyKey !== keyOf(payload));
+
 // These two name their fields, since spreading a million wide objects takes longer than all the checks.
-function leaseOf({ id, attempt, group, payload, leaseToken, leaseSeconds, leaseExpiresAt, timeoutAt }, call) {
+function leaseOf(job, call) {
+  const {
+    id,
+    attempt,
+    maxAttempts,
+    type,
+    group,
+    payload,
+    leaseToken,
+    leaseSeconds,
+    leaseExpiresAt,
+    timeoutAt,
+  } = job;
   const { client, answered: heldFrom } = call;
   return {
     id,
     attempt,
+    maxAttempts,
+    type,
     group,
     payload,
     leaseToken,
@@ -72,7 +132,7 @@ function leaseOf({ id, attempt, group, payload, leaseToken, leaseSeconds, leaseE
 
 function recordOf(job) {
   const { id, state, group, attempt, maxAttempts, payload, result, errors } = job;
-  const { parentId, children, schedule, createdAt, finishedAt } = job;
+  const { parentId, children, schedule, uniqueKey, createdAt, startedAt, finishedAt } = job;
   return {
     id,
     state,
@@ -85,19 +145,25 @@ function recordOf(job) {
     parentId,
     children,
     schedule,
+    uniqueKey,
     createdAt,
+    startedAt,
     finishedAt,
     leases: [],
+    actions: [],
   };
 }
 
-/** Each job that was asked for and exists, once, as `{ job, spec, enqueue }`, in the order of asking. */
+/**
+ * Each job that was asked for and exists, once, as `{ job, spec, enqueue }`, in the order of asking. Those with a
+ * unique key are left out, since several enqueues may have had a part in them.
+ */
 export function* madeJobs({ enqueues, byKey }) {
   const seen = new Set();
   for (const enqueue of enqueues) {
     for (const spec of enqueue.specs) {
       const job = byKey.get(keyOf(spec.payload))?.[0];
-      if (job && !seen.has(job)) yield { job, spec, enqueue };
+      if (job && !job.uniqueKey && !seen.has(job)) yield { job, spec, enqueue };
       seen.add(job);
     }
   }
@@ -106,12 +172,20 @@ export function* madeJobs({ enqueues, byKey }) {
 /** A time by which the job had certainly started, or infinity if it never did. */
 export function startedBy(job) {
   const heard = job.leases.map(({ heldFrom }) => heldFrom);
-  const ends = job.attempt > 0 ? [...job.errors.map(({ at }) => at), job.finishedAt].filter(Boolean) : [];
+  const ends = job.attempt > 0 ? [...ownErrors(job).map(({ at }) => at), job.finishedAt].filter(Boolean) : [];
   return Math.min(...heard, ...ends.map(Date.parse));
 }
 
 /** A time before which the job had certainly not finished. */
 export const unfinishedUntil = (job) => (job.finishedAt ? Date.parse(job.finishedAt) : Number.MAX_VALUE);
+
+/** The report of this kind that the service accepted on a lease, if any. */
+export const accepted = (lease, verb) =>
+  lease.reports.find((one) => one.verb === verb && one.outcome === 'accepted');
+
+/** Whether a report may have finished its job. */
+export const mayFinish = ({ verb, item, outcome }) =>
+  outcome !== 'refused' && (verb === 'complete' || item.retryable === false);
 
 export function groupBy(items, nameOf) {
   const groups = new Map();

@@ -35,6 +35,34 @@ test('an ordered group runs in the order of its enqueues', () => {
   expect(brokenBy([both, ...a, ...b(20)], ordered)).toEqual(['order']);
 });
 
+test('a delayed job takes its place in an ordered group when it falls due', () => {
+  const ordered = { settings: { groupOrdered: true } };
+  const delayed = enqueue(0, [{ id: 'a', delaySeconds: 0.05 }]);
+  const withB = (sent, from) => [
+    delayed,
+    ...a,
+    enqueue(sent, ['b']),
+    ...ran('b1', from, from + 10, { group: 'g', createdAt: at(sent) }),
+  ];
+  expect(brokenBy(withB(60, 400), ordered)).toEqual([]);
+  expect(brokenBy(withB(60, 70), ordered)).toEqual(['order']);
+  expect(brokenBy(withB(20, 70), ordered)).toEqual([]);
+  expect(brokenBy(withB(20, 400), ordered)).toEqual(['order']);
+  // It was made before the other fell due, but may have been committed after.
+  expect(brokenBy(withB(48, 70), ordered)).toEqual([]);
+  expect(brokenBy(withB(48, 400), ordered)).toEqual([]);
+});
+
+test('jobs of one call that fall due together keep their order', () => {
+  const ordered = { settings: { groupOrdered: true } };
+  const together = enqueue(
+    0,
+    ['a', 'b'].map((id) => ({ id, delaySeconds: 0.01 })),
+  );
+  expect(brokenBy([together, ...a, ...b(400)], ordered)).toEqual([]);
+  expect(brokenBy([together, ...a, ...b(20)], ordered)).toEqual(['order']);
+});
+
 test.each([
   ['one for each tick', [1010, 2010, 3010], []],
   ['one for the ticks of an outage', [1010, 4900, 5010], []],

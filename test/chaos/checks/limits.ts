@@ -1,3 +1,4 @@
+import { keyOf } from '../load/verbatim.ts';
 import { describeLease } from './leases.ts';
 import { clock, groupBy, madeJobs, startedBy, unfinishedUntil } from './ledger.ts';
 
@@ -10,14 +11,19 @@ function* scopes(leases, queueLimit, groupLimit) {
   }
 }
 
+/** Describes the leases each time that more than `limit` of them were live at once. */
+export function* crowds(leases, limit) {
+  let live = [];
+  for (const lease of leases.toSorted((a, b) => a.heldFrom - b.heldFrom)) {
+    live = [...live, lease].filter(({ heldUntil }) => heldUntil > lease.heldFrom);
+    if (live.length > limit) yield live.map(describeLease).join(', ');
+  }
+}
+
 export function* concurrencyHolds({ leases: all, settings }) {
   const perGroup = settings.groupOrdered ? 1 : settings.groupConcurrency;
   for (const { scope, limit, leases } of scopes(all, settings.concurrency, perGroup)) {
-    let live = [];
-    for (const lease of leases.toSorted((a, b) => a.heldFrom - b.heldFrom)) {
-      live = [...live, lease].filter(({ heldUntil }) => heldUntil > lease.heldFrom);
-      if (live.length > limit) yield `${scope} allows ${limit} and ran ${live.map(describeLease).join(', ')}`;
-    }
+    for (const live of crowds(leases, limit)) yield `${scope} allows ${limit} and ran ${live}`;
   }
 }
 
@@ -31,15 +37,34 @@ export function* ratesHold({ leases: all, settings }) {
   }
 }
 
-/** The queue has one producer, which sends nothing new until its last call is acknowledged. */
+/**
+ * A group runs in the order in which its jobs could first run: once they were both stored and due. The queue has
+ * one producer, which sends nothing new until its last call is acknowledged.
+ */
 export function* orderHolds(ledger) {
   if (!ledger.settings.groupOrdered) return;
-  const last = new Map();
-  for (const { job } of madeJobs(ledger)) {
-    const ahead = last.get(job.group);
-    if (ahead && startedBy(job) < unfinishedUntil(ahead)) {
-      yield `job ${job.id} ran by ${clock(startedBy(job))}, and job ${ahead.id}, ahead of it, finished ${clock(unfinishedUntil(ahead))}`;
+  const places = [...madeJobs(ledger)].map(({ job, spec, enqueue }, asked) => ({
+    job,
+    enqueue,
+    asked,
+    delayed: spec.delaySeconds > 0,
+    due: Date.parse(job.createdAt) + (spec.delaySeconds ?? 0) * 1000,
+    storedBy: ledger.sends.get(keyOf(spec.payload)).by,
+    started: startedBy(job),
+    finished: unfinishedUntil(job),
+  }));
+  for (const [group, line] of groupBy(places, ({ job }) => job.group)) {
+    if (!group) continue;
+    for (const place of line) {
+      const ahead = line.find((other) => place.started < other.finished && isAhead(other, place));
+      if (!ahead) continue;
+      yield `job ${place.job.id} ran by ${clock(place.started)}, and job ${ahead.job.id}, ahead of it, finished ${clock(ahead.finished)}`;
     }
-    if (job.group) last.set(job.group, job);
   }
+}
+
+/** Times are whole milliseconds, so equal ones from different calls say nothing. */
+function isAhead(a, b) {
+  if (a.asked > b.asked) return a.due < b.due && (a.enqueue === b.enqueue || a.storedBy < b.due);
+  return a !== b && (a.due < b.due || !a.delayed || (a.due === b.due && a.enqueue === b.enqueue));
 }

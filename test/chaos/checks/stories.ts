@@ -47,6 +47,22 @@ export function report(verb, sent, token, { fields = {}, ...more } = {}) {
   return call(`/v1/jobs/${token[0]}/${verb}`, sent, body, { leaseExpiresAt: at(sent + 1000) }, more);
 }
 
+/** A cancel or a retry by hand. */
+export const action = (verb, sent, id, more = {}) => call(`/v1/jobs/${id}/${verb}`, sent, {}, {}, more);
+
+/** The job is asked for, and is gone. */
+export const missed = (sent, id) =>
+  call(`/v1/jobs/${id}`, sent, undefined, { code: 'not_found' }, { status: 404 });
+
+/** An application's transaction that is open from one time to another, and is rolled back unless it `commits`. */
+export const transaction = (sent, ended, specs, { commits, ...more }) =>
+  enqueue(sent, specs, {
+    path: 'sql',
+    answered: ended + 5,
+    committing: commits ? ended : undefined,
+    ...more,
+  });
+
 /** The final record of a job that this lease completed. */
 export function completed(finished, token, fields = {}) {
   const { id, attempt } = leaseOf(token);
@@ -62,14 +78,18 @@ export function ran(token, from, to, fields = {}) {
   return [claim(from, token, fields), report('complete', to, token), completed(to + 1, token, fields)];
 }
 
-/** The rules broken by a history of these calls and final records. */
-export function brokenBy(entries, { settings = {}, ...more } = {}) {
-  const history = {
+/** A history of these calls and final records. */
+export function historyOf(entries, { settings = {}, ...more } = {}) {
+  return {
     settings: { defaults: { timeoutSeconds: TIMEOUT_SECONDS }, ...settings },
     schedules: [],
     calls: entries.filter(({ path }) => path).sort((a, b) => a.sent - b.sent),
     jobs: entries.filter(({ state }) => state),
     ...more,
   };
-  return [...new Set([...violationsIn(history)].map(({ rule }) => rule))];
 }
+
+/** The rules that such a history breaks. */
+export const brokenBy = (entries, more = {}) => [
+  ...new Set([...violationsIn(historyOf(entries, more))].map(({ rule }) => rule)),
+];

@@ -24,7 +24,7 @@ export function* dependenciesHold(ledger) {
     }
     const broken = dependencies.some(({ state }) => state === 'failed' || state === 'cancelled');
     const doomed = broken && spec.onDependencyFailure !== 'run';
-    if (job.finishedAt && doomed !== (job.state === 'cancelled')) {
+    if (job.finishedAt && job.actions.length === 0 && doomed !== (job.state === 'cancelled')) {
       yield `job ${job.id} is ${job.state}, and its dependencies are [${dependencies.map(({ state }) => state)}]`;
     }
   }

@@ -6,8 +6,9 @@ import { decode, encode } from './verbatim.ts';
 const SHUN_MS = 500;
 
 /** Calls the least busy instance, but not one that has just failed. `record` is from `recorder`. */
-export function openClient({ urls, random, record, timeoutMs = 3000 }) {
+export function openClient({ urls, key, random, record, timeoutMs = 3000 }) {
   const instances = urls.map((url) => ({ url, pool: new Pool(url), busy: 0, shunnedUntil: 0 }));
+  const headers = { authorization: `Bearer ${key}` };
   let closed = false;
 
   function choose() {
@@ -20,7 +21,7 @@ export function openClient({ urls, random, record, timeoutMs = 3000 }) {
     const { pool } = instance;
     instance.busy++;
     const outcome = await pool
-      .request({ method, path, body: body && encode(body), signal: AbortSignal.timeout(timeoutMs) })
+      .request({ method, path, headers, body: body && encode(body), signal: AbortSignal.timeout(timeoutMs) })
       .then(async (response) => ({ status: response.statusCode, text: await response.body.text() }))
       .catch((error) => ({ error: error.message }));
     instance.busy--;
@@ -44,15 +45,17 @@ export function openClient({ urls, random, record, timeoutMs = 3000 }) {
     }
   }
 
-  async function once(queue, path, body) {
+  /** A call without a body is a GET. */
+  async function once(queue, path, body = undefined) {
     const answered = record(queue, path, body);
-    const outcome = await exchange('POST', path, body);
+    const outcome = await exchange(body ? 'POST' : 'GET', path, body);
     answered(outcome);
     return outcome;
   }
 
   return {
     once,
+    record,
     /** Repeats the call until its outcome is known. */
     insist: (queue, path, body) => repeat(() => once(queue, path, body)),
     /** For setting up and looking on, which are no part of the history. */

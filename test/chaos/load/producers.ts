@@ -1,23 +1,29 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { choosePlan } from './queues.ts';
+import { ROUNDS } from './rounds.ts';
+import { changeVersions, dependLate } from './transactions.ts';
 import { verbatim } from './verbatim.ts';
 
 const BULK = '/v1/jobs/bulk';
 const BULK_PRODUCERS = 6;
 const BULK_BACKLOG = 20_000;
+/** What an application does in some queues, beside their producers. */
+const SIDELINES = { failing: changeVersions, fleeting: dependLate };
 
 /**
  * Enqueues until stopped: into the bulk queues as many jobs as have been allowed, and into the others whatever
- * keeps up their backlog. `unfinished` counts the jobs in some queues.
+ * keeps up their backlog. `unfinished` counts the jobs in the queues of some names.
  */
-export function startProducers({ client, queues, random, unfinished }) {
-  const tally = { allowed: 0, taken: 0, acknowledged: 0, topUps: 0 };
+export function startProducers(scene) {
+  const { client, queues, random, unfinished } = scene;
+  const topped = queues.filter(({ backlog }) => backlog);
+  const tally = { allowed: 0, taken: 0, acknowledged: 0, topUps: new Map(topped.map((queue) => [queue, 0])) };
+  const stopping = new AbortController();
   let made = 0;
   let stopped = false;
 
-  function newJob(queue, { keyed = true, ...fields } = {}) {
+  function newJob(queue, { keyed = true, plan = choosePlan(queue.plans, random), ...fields } = {}) {
     const key = `job-${++made}`;
-    const plan = choosePlan(queue.plans, random);
     return {
       queue: queue.name,
       payload: verbatim(key, plan, random),
@@ -35,10 +41,13 @@ export function startProducers({ client, queues, random, unfinished }) {
     return outcome;
   }
 
+  /** Gives the answer for each job. */
+  const enqueueAll = async (queue, jobs) => (await enqueue(queue, BULK, { jobs })).answer?.jobs ?? [];
+
   async function fillBulk(choices) {
     while (!stopped) {
       const length = Math.min(tally.allowed - tally.taken, random.between(100, 500));
-      if (length === 0 || unfinished(choices) > BULK_BACKLOG) {
+      if (length === 0 || unfinished(choices.map(({ name }) => name)) > BULK_BACKLOG) {
         await pause(50);
         continue;
       }
@@ -57,49 +66,43 @@ export function startProducers({ client, queues, random, unfinished }) {
     }
   }
 
-  /** Diamonds, of which the first hangs on a job of the call before. */
-  function diamonds(queue, earlierId) {
-    const edges = { top: [], left: ['top'], right: ['top'], bottom: ['left', 'right'] };
-    return [0, 1, 2].flatMap((n) =>
-      Object.entries(edges).map(([ref, after]) =>
-        newJob(queue, {
-          ref: ref + n,
-          dependsOnRefs: after.map((other) => other + n),
-          dependsOn: earlierId && n === 0 && ref === 'top' ? [earlierId] : undefined,
-          onDependencyFailure: random.pick(['cancel', 'run']),
-        }),
-      ),
-    );
-  }
-
-  /** One call at a time, so that the order of an ordered queue's jobs is known. */
+  /** One round at a time, so that the order of a queue's enqueues is known. */
   async function topUp(queue) {
-    let earlierId: string | undefined;
-    for (; !stopped; await pause(queue.kind === 'single' ? 60 : 250)) {
-      if (unfinished([queue]) >= queue.backlog) continue;
-      if (queue.kind === 'single') {
-        await enqueue(queue, `/v1/queues/${queue.name}/jobs`, newJob(queue, { queue: undefined }));
-      } else if (queue.kind === 'flows') {
-        const { answer } = await enqueue(queue, BULK, { jobs: diamonds(queue, earlierId) });
-        earlierId = answer?.jobs?.at(-1).id;
-      } else {
-        const jobs = Array.from({ length: 16 }, () => newJob(queue, { priority: random.between(0, 1) }));
-        await enqueue(queue, BULK, { jobs });
-      }
-      tally.topUps++;
+    const round = ROUNDS[queue.kind](queue, tools);
+    for (; !stopped; await pause(queue.everyMs)) {
+      if (unfinished(queue.names) >= queue.backlog) continue;
+      await round();
+      tally.topUps.set(queue, tally.topUps.get(queue) + 1);
     }
   }
 
+  const tools = {
+    ...scene,
+    newJob,
+    enqueue,
+    enqueueAll,
+    enqueueMany: (queue, length, make) =>
+      enqueueAll(
+        queue,
+        Array.from({ length }).map((_, n) => make(n)),
+      ),
+    /** A pause that ends when the producers are stopped. */
+    linger: (ms) => pause(ms, undefined, { signal: stopping.signal }).catch(() => {}),
+    stopped: () => stopped,
+  };
   const bulk = queues.filter(({ kind }) => kind === 'bulk');
   const loops = [
     ...Array.from({ length: bulk.length > 0 ? BULK_PRODUCERS : 0 }, () => fillBulk(bulk)),
-    ...queues.filter(({ backlog }) => backlog).map(topUp),
+    ...topped.map(topUp),
+    ...queues.map((queue) => SIDELINES[queue.kind]?.(queue, tools)),
   ];
   return {
     tally,
+    /** Settles when they have stopped, or one has failed. */
+    done: Promise.all(loops),
     stop() {
       stopped = true;
-      return Promise.all(loops);
+      stopping.abort();
     },
   };
 }

@@ -13,7 +13,8 @@ const TROUBLE = { flaky: 0.05, snooze: 0.05, doomed: 0.02 };
 
 /**
  * `plans` are the shares of jobs that a worker does not simply complete; see worker.ts. A worker takes up to
- * `maxJobs` and holds them for about `holdMs`. Producers keep about `backlog` jobs unfinished.
+ * `maxJobs` and holds them for about `holdMs`; a queue without these has workers of its own. Producers keep about
+ * `backlog` jobs unfinished, with a round of calls every `everyMs`; see rounds.ts.
  */
 const KINDS = {
   bulk: {
@@ -22,7 +23,13 @@ const KINDS = {
     maxJobs: 250,
     holdMs: 0,
   },
-  single: { plans: { ...TROUBLE, stall: 0.25, slow: 0.05, late: 0.1 }, maxJobs: 1, holdMs: 0, backlog: 60 },
+  single: {
+    plans: { ...TROUBLE, stall: 0.25, slow: 0.05, late: 0.1 },
+    maxJobs: 1,
+    holdMs: 0,
+    backlog: 60,
+    everyMs: 60,
+  },
   limited: {
     settings: { concurrency: 6, groupConcurrency: 2 },
     plans: { ...TROUBLE, stall: 0.003 },
@@ -49,6 +56,56 @@ const KINDS = {
   },
   flows: { plans: { ...TROUBLE, split: 0.2, stall: 0.005 }, maxJobs: 8, holdMs: 100, backlog: 80 },
   ticks: { plans: {}, maxJobs: 4, holdMs: 0, schedules: { 'every-second': 1, 'less-often': 1.5 } },
+  timed: {
+    settings: { groupOrdered: true },
+    plans: { flaky: 0.02, snooze: 0.02 },
+    groups: 6,
+    maxJobs: 100,
+    holdMs: 50,
+    backlog: 60,
+  },
+  meddled: {
+    plans: { flaky: 0.1, doomed: 0.25, slow: 0.4, stall: 0.1, late: 0.4 },
+    maxJobs: 4,
+    holdMs: 200,
+    backlog: 40,
+  },
+  unique: {
+    // Retries wait long enough to be replaced.
+    settings: { defaults: { ...defaults, retry: { strategy: 'fixed', baseSeconds: 0.6 } } },
+    plans: { ...TROUBLE, flaky: 0.3, slow: 0.3, stall: 0.02, late: 0.2 },
+    maxJobs: 2,
+    holdMs: 200,
+    backlog: 40,
+  },
+  held: { plans: { ...TROUBLE, slow: 0.3 }, maxJobs: 4, holdMs: 100, backlog: 60, everyMs: 1500 },
+  failing: {
+    settings: {
+      groupBackoff: { strategy: 'exponential', baseSeconds: 0.5, maxSeconds: 1, afterFailures: 1 },
+    },
+    plans: { flaky: 0.25, snooze: 0.05, stall: 0.05 },
+    groups: 3,
+    maxJobs: 4,
+    holdMs: 100,
+    backlog: 30,
+  },
+  fleeting: {
+    settings: { retention: { completedSeconds: 3, failedSeconds: 5 } },
+    plans: { doomed: 0.15, split: 0.2, flaky: 0.1 },
+    maxJobs: 4,
+    holdMs: 50,
+    backlog: 30,
+    everyMs: 1000,
+  },
+  // Its workers claim from two queues at once, which therefore share a history.
+  costly: {
+    names: ['costly', 'costly-rival'],
+    settings: { maxPassOverSeconds: 1 },
+    plans: {},
+    backlog: 100,
+    everyMs: 500,
+  },
+  bystander: { plans: {} },
 };
 
 export const QUEUE_KINDS = Object.keys(KINDS);
@@ -56,12 +113,11 @@ export const QUEUE_KINDS = Object.keys(KINDS);
 export function queuesFor(kinds, jobs) {
   return kinds.flatMap((kind) => {
     const count = kind === 'bulk' ? Math.ceil(jobs / JOBS_PER_BULK_QUEUE) : 1;
-    return Array.from({ length: count }, (_, index) => ({
-      ...KINDS[kind],
-      kind,
-      name: kind === 'bulk' ? `bulk-${index + 1}` : kind,
-      settings: { defaults, ...KINDS[kind].settings },
-    }));
+    return Array.from({ length: count }, (_, index) => {
+      const name = kind === 'bulk' ? `bulk-${index + 1}` : kind;
+      const settings = { defaults, ...KINDS[kind].settings };
+      return { names: [name], everyMs: 250, ...KINDS[kind], kind, name, settings };
+    });
   });
 }
 

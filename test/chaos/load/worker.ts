@@ -6,9 +6,9 @@ import { openClient } from './client.ts';
 import { choosePlan } from './queues.ts';
 import { planOf, verbatim } from './verbatim.ts';
 
-const { name, seed, urls, folder, queues } = JSON.parse(process.argv[2]);
+const { name, seed, urls, key, folder, queues } = JSON.parse(process.argv[2]);
 const random = randomFrom(seed, name);
-const client = openClient({ urls, random, record: recorder(folder, name) });
+const client = openClient({ urls, key, random, record: recorder(folder, name) });
 
 /** Results and errors name their lease, so the job's record shows whose report it kept. */
 const FIELDS = {
@@ -38,8 +38,9 @@ async function report(verb, jobs) {
   const [{ id, ...alone }] = items;
   const [path, body] =
     jobs.length === 1 ? [`/v1/jobs/${id}/${verb}`, alone] : [`/v1/leases/${verb}`, { jobs: items }];
-  await client.insist(jobs[0].queue, path, body);
+  const { answer } = await client.insist(jobs[0].queue, path, body);
   if (random.chance(0.05)) await client.insist(jobs[0].queue, path, body);
+  return answer;
 }
 
 function stepFor(job) {
@@ -59,7 +60,8 @@ async function stall(job) {
 async function linger(job) {
   for (let beat = 0; beat < 3; beat++) {
     await pause(500);
-    await report('heartbeat', [job]);
+    const { cancelRequested } = await report('heartbeat', [job]);
+    if (cancelRequested && random.chance(0.7)) return report(random.pick(['release', 'fail']), [job]);
   }
   await report('complete', [job]);
 }
@@ -98,7 +100,7 @@ async function work(choices) {
 
 const bulk = queues.filter(({ kind }) => kind === 'bulk');
 for (let loop = 0; loop < Math.min(bulk.length * 2, 5); loop++) work(bulk);
-for (const queue of queues) if (queue.kind !== 'bulk') work([queue]);
+for (const queue of queues) if (queue.kind !== 'bulk' && queue.maxJobs) work([queue]);
 
 process.on('disconnect', () => process.exit());
 process.send('working');

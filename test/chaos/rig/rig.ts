@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { currentMigrations } from '../../../scripts/schema/current.ts';
 import { openProxy } from '../../support/proxy.ts';
@@ -14,6 +15,7 @@ export class Rig {
   workers = [];
   /** Processes that ended although no fault struck them. */
   deaths = [];
+  adminKey = randomUUID();
   #folder;
 
   constructor(folder, { synchronous }) {
@@ -23,6 +25,10 @@ export class Rig {
 
   get urls() {
     return this.instances.map(({ front }) => front.url);
+  }
+
+  get bystandersInstance() {
+    return this.instances[0];
   }
 
   async start({ standby }) {
@@ -36,6 +42,7 @@ export class Rig {
         DATABASE_URL: back.url,
         PORT: '0',
         LOG_LEVEL: 'warn',
+        LEASEHOLD_ADMIN_KEY: this.adminKey,
         LEASEHOLD_MIGRATIONS: currentMigrations(),
         LEASEHOLD_DATABASE_TIMEOUT_SECONDS: '3',
       };
@@ -49,7 +56,7 @@ export class Rig {
   async startWorkers(brief) {
     for (let number = 1; number <= WORKERS; number++) {
       const name = `worker-${number}`;
-      const options = { ...this.#named(name), brief: { ...brief, urls: this.urls } };
+      const options = { ...this.#named(name), brief: { ...brief, urls: this.urls, key: this.adminKey } };
       this.workers.push({ name, process: workerProcess(options) });
     }
     await Promise.all(this.workers.map(({ process }) => process.start()));

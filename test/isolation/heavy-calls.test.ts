@@ -69,6 +69,7 @@ it('a full batch is shared between keys, and then between the queues of each', a
 describePostgres('beside statements that take long', () => {
   it.each([
     ['jobs', () => times(1000, () => ({}))],
+    ['replacements', () => times(100, () => ({ uniqueKey: crypto.randomUUID(), onDuplicate: 'replace' }))],
     ['dependencies', (id) => [{ dependsOn: Array(1000).fill(id) }]],
     ['bytes', () => times(3, () => ({ payload: 'x'.repeat(800_000) }))],
   ])('calls that are heavy in %s take two connections, and everything else goes on', async (_, jobsOf) => {

@@ -94,7 +94,7 @@ export const SIGNATURES = {
     },
     many: true,
   },
-  enqueue_batch: {
+  enqueue_jobs: {
     takes: { p_specs: 'json', p_payloads: 'text', p_heavy: 'bool' },
     gives: { id: 'int8', duplicate: 'bool' },
     many: true,
@@ -342,7 +342,6 @@ export const SIGNATURES = {
     gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
   },
   promote_jobs: { takes: { p_ids: 'int8[]' }, gives: 'int4' },
-  purge_jobs: { takes: { ids: 'int8[]' }, gives: 'int4' },
   purge_some: {
     takes: { ids: 'int8[]', most_rows: 'int4' },
     gives: { deleted: 'int4', dealt_with: 'int4' },

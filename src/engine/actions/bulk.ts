@@ -5,7 +5,6 @@ import {
   type JobState,
   Problem,
 } from '../../contract/index.ts';
-import { DatabaseError } from '../../db/database.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { UNRESTRICTED } from '../access.ts';
 import { isFinished } from '../counts/counts.ts';
@@ -13,6 +12,7 @@ import type { Engine } from '../engine.ts';
 import { filterJson, WINDOW } from '../listing/filter.ts';
 import { idOfCursor } from '../paging.ts';
 import { requireQueue } from '../queues/get.ts';
+import { purgeJobs } from '../retention/purge.ts';
 import { cancelJobs } from './cancel.ts';
 import { retryJobs } from './retry.ts';
 
@@ -21,11 +21,9 @@ export type BulkAction = 'retry' | 'cancel' | 'purge';
 const JOBS_PER_BATCH = 1000;
 /** A retry looks at every dependency of its jobs, while no workflow can move. */
 const DEPENDENCIES_PER_RETRY = 20_000;
-const LOCK_NOT_AVAILABLE = '55P03';
 
 const jobPage = sqlFunction('job_page', 'match_jobs').as<{ ids: string[]; resumeBefore: string | null }>();
 const withinEdgeLimit = sqlFunction('within_edge_limit').as<string[]>();
-const purgeByIds = sqlFunction('purge_jobs').as<number>();
 const neededJobs = sqlFunction('needed_jobs');
 
 interface Batch {
@@ -82,19 +80,6 @@ async function fewEnoughToRetry({ db }: Engine, batch: Batch): Promise<Batch> {
   const newest = await withinEdgeLimit(db, { ids: batch.ids.toReversed(), edges: DEPENDENCIES_PER_RETRY });
   if (newest.length === batch.ids.length) return batch;
   return { ids: newest.toReversed(), nextCursor: newest.at(-1) as string };
-}
-
-/** Returns how many were deleted. */
-export async function purgeJobs(engine: Engine, ids: readonly string[]): Promise<number> {
-  try {
-    return await purgeByIds(engine.db, { ids });
-  } catch (error) {
-    if (!(error instanceof DatabaseError && error.sqlState === LOCK_NOT_AVAILABLE)) throw error;
-    throw new Problem(
-      'unavailable',
-      'Some of these jobs are being changed, so this batch was not deleted. Try again.',
-    );
-  }
 }
 
 async function act(engine: Engine, action: BulkAction, state: JobState, ids: string[]): Promise<number> {

@@ -77,21 +77,3 @@ begin
   return query
   select coalesce(item.same, item.id), item.same is not null from unnest(v_ids, v_same) as item (id, same);
 end $$;
-
--- For the service's shared statements, which must not stand behind one caller's open transaction.
-create function leasehold.enqueue_jobs(p_specs json, p_payloads text)
-returns table (id bigint, duplicate boolean)
-language plpgsql volatile set lock_timeout = '250ms' as $$
-begin
-  return query select * from leasehold.add_jobs(p_specs, p_payloads);
-end $$;
-
--- A run of each schedule: the arrays hold the arguments of `add_jobs` for each.
-create function leasehold.add_scheduled_jobs(p_specs text[], p_payloads text[], p_schedules text[])
-returns table (id bigint, duplicate boolean)
-language sql volatile as $$
-  select added.*
-  from unnest(p_specs, p_payloads, p_schedules) with ordinality as run (specs, payload, schedule, n),
-    leasehold.add_jobs(run.specs::json, run.payload, p_schedule => run.schedule) added
-  order by run.n
-$$;

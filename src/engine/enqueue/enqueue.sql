@@ -1,6 +1,6 @@
 -- For the service's statements. A shared one must not stand behind one caller's open transaction. A heavy one runs
 -- alone, and would lose much work by giving up so soon.
-create function leasehold.enqueue_batch(p_specs json, p_payloads text, p_heavy boolean)
+create function leasehold.enqueue_jobs(p_specs json, p_payloads text, p_heavy boolean)
 returns table (id bigint, duplicate boolean)
 language plpgsql volatile set lock_timeout = '25ms' as $$
 begin

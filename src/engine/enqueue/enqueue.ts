@@ -5,7 +5,7 @@ import type { Core } from '../core.ts';
 import { SharedWrites, type Write } from '../shared-writes.ts';
 import { type Additions, type AddOptions, argumentsOf, prepareJobs, withFieldName } from './specs.ts';
 
-const enqueueJobs = sqlFunction('enqueue_batch', 'enqueue').as<EnqueuedJob>();
+const enqueueJobs = sqlFunction('enqueue_jobs', 'enqueue').as<EnqueuedJob>();
 
 const JOBS_PER_BATCH = 1000;
 

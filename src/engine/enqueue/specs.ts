@@ -9,6 +9,9 @@ import { foreignQueue } from '../refusals.ts';
 import { sizeOf } from '../shared-writes.ts';
 import { resolveRefs } from './refs.ts';
 
+/** In plain jobs. Replacing a job, or recording a group's version, takes statements of its own. */
+const WORK_OF_A_CHANGE = 10;
+
 /** A job as `leasehold.new_jobs` reads it. `after` and `place` count items from 1. */
 interface Spec extends Omit<QueuedJob, 'metadata'> {
   metadata?: string;
@@ -44,6 +47,7 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
   const specs: Spec[] = [];
   const payloads: string[] = [];
   const dependencies = countDependencies(jobs, options.path);
+  let work = 0;
   let bytes = 0;
   let hasRefs = false;
   let lock: string | undefined;
@@ -59,6 +63,7 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
     payloads.push(text);
     bytes += text.length + (spec.metadata?.length ?? 0);
     hasRefs ||= job.ref !== undefined || dependsOnRefs !== undefined;
+    work += job.onDuplicate === 'replace' || job.groupVersion !== undefined ? WORK_OF_A_CHANGE : 1;
     lock ??= lockOf(job);
   }
 
@@ -68,7 +73,7 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
     }
   }
   if (options.shuffle) shuffle(specs, payloads);
-  const size = sizeOf(jobs.length, bytes, dependencies);
+  const size = sizeOf(work, bytes, dependencies);
   return { specs, payloads, size, lock, hasDependencies: dependencies > 0 };
 }
 

@@ -155,6 +155,3 @@ begin
   deleted := cardinality(outcome.deleted);
   dealt_with := case when outcome.partly_done then 0 else cardinality(taken) end;
 end $$;
-
-create function leasehold.purge_jobs(ids bigint[]) returns int
-language sql as $$ select deleted from leasehold.purge_some(ids, 2147483647) $$;

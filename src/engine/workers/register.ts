@@ -57,11 +57,15 @@ export class WorkerRegister {
     await written;
   }
 
-  /** Workers that give no `workerId` cannot be told apart, and are left out. */
-  async list({ reach }: Caller, { limit = DEFAULT_PAGE_SIZE, cursor }: PageQuery): Promise<WorkerList> {
+  /** Workers that give no `workerId` cannot be told apart, and are left out. `db` is the caller's share. */
+  async list(
+    db: Queryable,
+    { reach }: Caller,
+    { limit = DEFAULT_PAGE_SIZE, cursor }: PageQuery,
+  ): Promise<WorkerList> {
     const after = nameOfCursor(cursor);
     await this.flush();
-    const fetched = await workerPage(this.#db, { reach, after, most: limit + 1 });
+    const fetched = await workerPage(db, { reach, after, most: limit + 1 });
     const { items, nextCursor } = pageByName(fetched, limit, ({ workerId }) => workerId);
     return { workers: items, nextCursor };
   }

@@ -19,7 +19,7 @@ export const monitoringRoutes = [
     query: PageQuery,
     response: WorkerList,
     itemBytes: 16_384,
-    handle: ({ engine, caller, query }) => engine.workers.list(caller, query),
+    handle: ({ engine, caller, query }) => engine.workers.list(engine.db, caller, query),
   }),
   route({
     ...reading,

@@ -80,6 +80,12 @@ test('a draining worker that has gone is replaced, and one is let off when the j
   expect(idsOf(await jobs)).toEqual([ids[2]]);
 });
 
+test('a job that no longer fits by the time its turn comes is passed over', async () => {
+  const { claim } = await queueOf([1, 4, 4, 4, 1, 1]);
+  expect(await claim({})).toEqual([1, 4, 4, 1]);
+  expect(await claim({})).toEqual([4, 1]);
+});
+
 test('a job is never taken past the head of an ordered group', async () => {
   const { queue, claim } = await queueOf([8, 1], { group: 'a' });
   await api.patch(`/v1/queues/${queue}`, { groupOrdered: true });

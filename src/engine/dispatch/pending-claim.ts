@@ -5,7 +5,7 @@ import { type Load, roomOf } from '../../policy/capacity.ts';
 import type { Caller, Presence } from '../access.ts';
 
 const LEAST_SPARE_LANES = 32;
-const MOST_SPARE_LANES = 32_768;
+const MOST_SPARE_LANES = 16_384;
 
 /** A claim on its way through its queues, and what it has got so far. */
 export interface PendingClaim {

@@ -78,7 +78,10 @@ declare
   gates leasehold.gates;
   job record;
   v_left integer;
+  -- The largest cost that fits now, that fitted when the present search began, and that has been seen.
   v_most bigint;
+  v_sought bigint;
+  v_costliest bigint;
   v_first_taker integer := 1;
   v_taker integer;
   v_gated integer := 0;
@@ -131,14 +134,15 @@ begin
         v_reached := greatest(v_reached, v_step);
 
         while v_turn > 0 loop
-          -- Each job changes what the next may cost.
-          v_want := least(v_turn, v_left, v_rooms[v_step] - v_taken[v_kin[v_step]], case when v_minds_costs then 1 end);
+          v_want := least(v_turn, v_left, v_rooms[v_step] - v_taken[v_kin[v_step]]);
+          -- Only as many as are likely to fit, since a job that is locked in vain is kept from other claims.
+          if v_minds_costs then v_want := least(v_want, greatest(1, v_most / v_costliest)); end if;
           v_dry[v_step] := true;
           exit when v_want <= 0;
           v_from := coalesce(
             v_heads[v_step], greatest(v_cursors[v_step], leasehold.past_costly(route.bounds -> v_step::text, v_most))
           );
-          v_last_costs[v_step] := v_most;
+          v_sought := v_most;
 
           for job in
             select l.ctid, l.position, l.cost, l.input_bytes + coalesce(l.checkpoint_bytes, 0) as bytes, l.unique_until
@@ -148,6 +152,11 @@ begin
               and l.position between v_from and coalesce(v_heads[v_step], 9223372036854775807)
             order by l.position limit v_want for update skip locked
           loop
+            v_want := v_want - 1;
+            v_cursors[v_step] := job.position + 1;
+            v_last_costs[v_step] := v_most;
+            v_costliest := greatest(v_costliest, job.cost);
+            continue when job.cost > v_most;
             -- An empty answer takes one job of any size.
             v_cut := takers.bytes > 0 and takers.bytes + job.bytes > p_bytes_allowed;
             exit priorities when v_cut;
@@ -161,8 +170,6 @@ begin
             v_frees_keys := v_frees_keys or job.unique_until is not distinct from 'started';
             takers.bytes := takers.bytes + job.bytes;
             v_taken[v_kin[v_step]] := v_taken[v_kin[v_step]] + 1;
-            v_cursors[v_step] := job.position + 1;
-            v_want := v_want - 1;
             v_turn := v_turn - 1;
             v_left := v_left - 1;
 
@@ -172,14 +179,21 @@ begin
             continue when not v_minds_costs;
             if job.position - v_from > v_gaps[v_step] then
               v_gaps[v_step] := job.position - v_from;
-              v_gap_costs[v_step] := v_most;
+              v_gap_costs[v_step] := v_sought;
               v_gap_ends[v_step] := job.position;
             end if;
-            v_most := (select max(fit) from unnest(v_fits) as fit);
+            v_from := job.position;
+            if cardinality(v_fits) = 1 then
+              v_most := v_fits[1];
+            else
+              v_most := (select max(fit) from unnest(v_fits) as fit);
+            end if;
             if v_most = 0 then v_left := 0; end if;
+            exit when v_left = 0;
           end loop;
 
-          if v_want > 0 then
+          if v_want > 0 and v_left > 0 then
+            v_last_costs[v_step] := v_most;
             v_cursors[v_step] := coalesce(v_heads[v_step] + 1, 9223372036854775807);
             exit;
           end if;
@@ -193,6 +207,7 @@ begin
     end loop;
   end loop;
 
+  if v_cut then v_dry[v_step] := false; end if;
   takers.wants := v_wants;
   takers.used := v_used;
   takers.jobs := takers.jobs + cardinality(v_rows);

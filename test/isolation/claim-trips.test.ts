@@ -1,13 +1,11 @@
 import fc from 'fast-check';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { measureReads } from '../operating/seed.ts';
 import { describePostgres, startStack, until } from '../support/index.ts';
 import { idsOf, newQueue, startWaiting, times } from '../support/scenes.ts';
 
 const stack = await startStack({ steered: true });
 const { api, engine, sql } = stack;
-
-afterEach(() => vi.restoreAllMocks());
 
 let labels: string[] = [];
 // Leaves out the instance's own upkeep, such as its check-ins.
@@ -82,7 +80,8 @@ test('the caches of idle queues are read afresh together, and by no claim', asyn
   labels = [];
   const now = performance.now.bind(performance);
   const later = now() + 40_000;
-  vi.spyOn(performance, 'now').mockImplementation(() => now() + 40_000);
+  // Not put back, since the instance relies on this clock never going back.
+  performance.now = () => now() + 40_000;
   await until(() => queues.every((name) => engine.dispatcher.queue(name).cache.loadedAt > later));
   expect(labels.length).toBeLessThanOrEqual(2);
   expect((await countedClaim(queues, {})).trips).toBe(1);

@@ -51,6 +51,7 @@ function* reclaims(ledger) {
         to - from >= GRACE_MS &&
         (outagesIn(outages, from, to).length > 0 ||
           stalledIn(ledger.stalls, from - 1000, from + 1000) >= STALL_FOR_GRACE_MS);
+      // It counts as an outage of no length, so that the wait is reported as excused.
       const graces = mayHaveGrace ? [{ from, to: from }] : [];
       const limitMs = UPKEEP_MS + (mayHaveGrace ? GRACE_MS : 0);
       yield { what: `the reclaim of job ${job.id}`, from, to, limitMs, outages: [...outages, ...graces] };

@@ -30,6 +30,7 @@ test('a job is kept for the retention of its state', () => {
 });
 
 test('only a job that may have finished is collected', () => {
+  expect(broken([...a, missed(100, 'unheard-of')])).toEqual([]);
   expect(broken([enqueue(0, ['a']), ...done('a1', 200, UNKNOWN), missed(1200, 'a')])).toEqual([]);
   expect(broken([enqueue(0, ['a']), claim(100, 'a1'), report('fail', 200, 'a1')])).toEqual(['retention']);
 });

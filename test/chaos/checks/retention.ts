@@ -30,13 +30,14 @@ export function* nothingGoesEarly(ledger) {
     return reasons.sort((a, b) => b.until - a.until)[0];
   }
 
+  const acknowledged = new Set(ledger.enqueues.flatMap(({ answers = [] }) => answers.map(({ id }) => id)));
   for (const { id, gone, answered } of ledger.looks) {
-    if (!gone) continue;
+    // Of a child that nobody heard of, it is not known what could have cancelled it.
+    if (!gone || (!acknowledged.has(id) && endings(id).length === 0)) continue;
     const { until, why } = keptUntil(id);
     if (answered < until)
       yield `job ${id} was gone at ${clock(answered)}, and ${why} kept it until ${clock(until)}`;
   }
-  const acknowledged = new Set(ledger.enqueues.flatMap(({ answers = [] }) => answers.map(({ id }) => id)));
   for (const id of acknowledged) {
     if (!ledger.jobs.has(id) && earliestFinish(id) === NEVER)
       yield `job ${id} is gone, and cannot have finished`;

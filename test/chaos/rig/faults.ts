@@ -19,6 +19,12 @@ async function cut(proxy, ms) {
   proxy.restore();
 }
 
+/** It lasts until a silent connection has surely been used, so that the next fault cannot put off the time-out. */
+async function silence(proxy) {
+  proxy.halfOpen();
+  await pause(500);
+}
+
 /** The next answer to a claim, an enqueue and a lease call, and the next that the database gives with a row. */
 async function loseAnswers({ front, back }, ms, { again }) {
   const traps = [
@@ -45,8 +51,8 @@ const theDatabase = (rig) => [rig.database];
 
 /** For new connections to be made, and for calls that failed to be repeated. */
 const RECOVERY_MS = 1000;
-/** Only a time-out tells that a connection is silent. The bystander's and an instance's both take four seconds. */
-const SILENCE_MS = 5000 + RECOVERY_MS;
+/** Only a time-out tells that a connection is silent. The bystander's and an instance's are both this long. */
+const TIMEOUT_MS = 4000;
 
 /** Each strikes its `victims` one after another, and leaves them running again. It is felt for `afterMs` more. */
 const FAULTS = {
@@ -55,9 +61,18 @@ const FAULTS = {
   'worker killed': { victims: aWorker, strike: restartAfter('SIGKILL') },
   'worker frozen': { victims: aWorker, strike: freeze },
   'clients cut': { victims: anInstance, strike: ({ front }, ms) => cut(front, ms) },
-  'clients half-open': { victims: anInstance, strike: ({ front }) => front.halfOpen(), afterMs: SILENCE_MS },
+  'clients half-open': {
+    victims: anInstance,
+    strike: ({ front }) => silence(front),
+    afterMs: TIMEOUT_MS + RECOVERY_MS,
+  },
   'database cut': { victims: anInstance, strike: ({ back }, ms) => cut(back, ms) },
-  'database half-open': { victims: anInstance, strike: ({ back }) => back.halfOpen(), afterMs: SILENCE_MS },
+  // A statement may be sent on one silent connection just before the time-out of another retires them all.
+  'database half-open': {
+    victims: anInstance,
+    strike: ({ back }) => silence(back),
+    afterMs: 2 * TIMEOUT_MS + RECOVERY_MS,
+  },
   'answers lost': { victims: anInstance, strike: loseAnswers },
   'database crash': { victims: theDatabase, strike: (database) => database.crash(), heavy: true },
   failover: { victims: theDatabase, strike: failOver, heavy: true },

@@ -56,9 +56,9 @@ const TIMEOUT_MS = 4000;
 
 /** Each strikes its `victims` one after another, and leaves them running again. It is felt for `afterMs` more. */
 const FAULTS = {
-  'instance killed': { victims: anInstance, strike: restartAfter('SIGKILL') },
+  'instance killed': { victims: anInstance, strike: restartAfter('SIGKILL'), copies: 2 },
   'instance frozen': { victims: anInstance, strike: freeze },
-  'worker killed': { victims: aWorker, strike: restartAfter('SIGKILL') },
+  'worker killed': { victims: aWorker, strike: restartAfter('SIGKILL'), copies: 2 },
   'worker frozen': { victims: aWorker, strike: freeze },
   'clients cut': { victims: anInstance, strike: ({ front }, ms) => cut(front, ms) },
   'clients half-open': {
@@ -83,9 +83,11 @@ export const FAULT_KINDS = Object.keys(FAULTS);
 
 const SHELTER_MS = 20_000;
 const SHELTERED_SHARE = 0.6;
+/** Of each light kind in a round. Those that start a process, which takes seconds, have fewer `copies`. */
+const COPIES = 6;
 
 /**
- * Dealt in rounds. The first has every kind once; later ones have the light kinds four times. A round begins with
+ * Dealt in rounds. The first has every kind once; later ones have more of the light kinds. A round begins with
  * faults that are `sheltered`: they spare the bystander's instance and the database, so that it can be judged.
  */
 export function planFaults(count, kinds, random) {
@@ -98,8 +100,9 @@ export function planFaults(count, kinds, random) {
       plan.push({ kind, victim: random.between(0, 999), ms: random.between(300, 3500), gapMs, sheltered });
     }
   };
-  for (let copies = 1; plan.length < count; copies = 4) {
-    const deck = random.shuffled(Array.from({ length: copies }, () => light).flat());
+  while (plan.length < count) {
+    const copiesOf = (kind) => Array(plan.length === 0 ? 1 : (FAULTS[kind].copies ?? COPIES)).fill(kind);
+    const deck = random.shuffled(light.flatMap(copiesOf));
     const sheltered = deck.splice(0, deck.length * SHELTERED_SHARE);
     deal(sheltered, SHELTER_MS / sheltered.length, true);
     deal(random.shuffled([...deck, ...heavy]), 800, false);

@@ -173,7 +173,7 @@ it('cuts off a reader beyond its share for a key that is within its own', async 
 });
 
 it('cuts off a reader that never stalls and never ends', async () => {
-  const { stall, used } = await start({ requestTimeoutSeconds: 0.1 });
+  const { stall, used } = await start({ requestTimeoutSeconds: 0.8 });
   // As if a few bytes went out now and then.
   vi.spyOn(ServerResponse.prototype, 'setTimeout').mockReturnThis();
   await stall(greedy);

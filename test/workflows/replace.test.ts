@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { startStack } from '../support/index.ts';
-import { drain, idsOf, newQueue, reachesState, startWaiting } from '../support/scenes.ts';
+import { drain, idsOf, newQueue, reachesState, secondsBetween, startWaiting } from '../support/scenes.ts';
 
 const { api, instances, clock, engine, sql } = await startStack({ instances: 2 });
 const replacing = (job = {}) => ({ uniqueKey: 'k', onDuplicate: 'replace', ...job });
@@ -93,6 +93,22 @@ test('several replacements in one call come to the same as one after another', a
       ...{ retry: { baseSeconds: 2, jitter: 0 }, ref: 'first', idempotencyKey: 'first' },
     });
   }
+});
+
+test('the retry delay starts over', async () => {
+  const queue = newQueue();
+  const id = await replace(queue, { retry: { baseSeconds: 100, jitter: 0 } });
+  async function nextDelay() {
+    await failNext(queue, {});
+    const { errors, runAt } = await api.job(id);
+    return secondsBetween(errors.at(-1).at, runAt);
+  }
+  await failNext(queue);
+  expect(await nextDelay()).toBe(200);
+  await replace(queue);
+  expect(await nextDelay()).toBe(100);
+  await clock.advance(101);
+  expect(await nextDelay()).toBe(200);
 });
 
 test('a new cost decides which workers have room for it', async () => {

@@ -176,7 +176,7 @@ begin
       return next;
       continue;
     end if;
-    v_ancestor := leasehold.displaced_ancestor(id);
+    v_ancestor := leasehold.displaced_ancestor(id, greatest(5, 5000 / cardinality(p_ids)));
     if v_ancestor is null then
       v_ids := v_ids || id;
     else

@@ -26,7 +26,8 @@ begin
           when p_ending = 'return' or l.cancel_requested then l.run_at
           when v_spent and (l.attempt >= l.max_attempts or p_retryable[item.n] is false) then l.run_at
           else v_at + make_interval(secs => coalesce(p_delays[item.n], (
-            select leasehold.retry_delay(j.retry, l.attempt, random()) from leasehold.jobs j where j.id = l.id
+            select leasehold.retry_delay(j.retry, l.attempt - coalesce(j.attempts_replaced, 0), random())
+            from leasehold.jobs j where j.id = l.id
           )))
         end,
         case when v_spent then p_codes[item.n] else l.error_code end,

@@ -101,13 +101,15 @@ begin
 end $$;
 
 -- A failed ancestor that a retry of this job would revive, but whose unique key has gone to another job.
-create function leasehold.displaced_ancestor(p_id bigint) returns bigint
+-- One that is more than `p_generations` up is not seen, and just stays failed.
+create function leasehold.displaced_ancestor(p_id bigint, p_generations integer) returns bigint
 language plpgsql stable as $$
 declare
   job record;
   v_id bigint := (select parent_id from leasehold.outcomes where job_id = p_id);
 begin
-  while v_id is not null loop
+  for generation in 1 .. p_generations loop
+    exit when v_id is null;
     select j.queue, j.unique_key, j.unique_until, j.parent_id into job from leasehold.jobs j
     where j.id = v_id and (select o.state from leasehold.outcomes o where o.job_id = v_id) = 'failed';
     exit when not found;

@@ -73,8 +73,9 @@ function handBack(model, job, delaySeconds) {
   lineUp(model, job);
 }
 
-function retryDelay({ strategy, attempt }) {
-  const factor = { fixed: 1, linear: attempt, exponential: 2 ** (attempt - 1) }[strategy];
+function retryDelay({ strategy, attempt, attemptsReplaced = 0 }) {
+  const nth = attempt - attemptsReplaced;
+  const factor = { fixed: 1, linear: nth, exponential: 2 ** (nth - 1) }[strategy];
   return Math.min(RETRY.maxSeconds, RETRY.baseSeconds * factor);
 }
 

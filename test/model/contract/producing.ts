@@ -29,6 +29,7 @@ function replace(model, job, items) {
   Object.assign(job, {
     checkpoint: null,
     hasExpired: false,
+    attemptsReplaced: job.attempt,
     maxAttempts: job.attempt + job.attemptsPerRetry,
   });
   for (const { group, groupVersion } of items) {

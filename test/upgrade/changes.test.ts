@@ -13,7 +13,7 @@ const HEARTBEAT = 'src/engine/leases/heartbeat.sql';
 
 const REPEAT_GIVES_PRIORITY = [
   [REPEAT, 'returns table (', '$& priority smallint,'],
-  [REPEAT, 'select replace(', 'select l.priority, replace('],
+  [REPEAT, 'select l.id,', 'select l.priority, l.id,'],
 ];
 
 /** The guide's diffs, as edits: each block has a file's path, lines to find, and lines to add after them. */
@@ -40,7 +40,7 @@ describeClusters("the next build goes in beside today's and the released ones", 
   test('with a new parameter, with a default, on finish_jobs', () =>
     afterFunctionChange([[FINISH, /p_reaches text\[\] default null,/, '$& p_note text default null,']]));
 
-  test('with a new result column on repeat_claims', () => afterFunctionChange(REPEAT_GIVES_PRIORITY));
+  test('with a new result column on repeat_claim', () => afterFunctionChange(REPEAT_GIVES_PRIORITY));
 
   test('with one more field in a leased job', async () => {
     const { api } = await afterFunctionChange([

@@ -29,6 +29,7 @@ export const SIGNATURES = {
     gives: { id: 'int8', state: 'text', again: 'bool' },
     many: true,
   },
+  claim_sizes: { takes: { p_keys: 'uuid[]' }, gives: { claim_key: 'text', bytes: 'float8' }, many: true },
   collect_activity: { takes: { batch: 'int4' }, gives: 'bool' },
   collect_counts: {
     takes: { after: 'text', most_rows: 'int4' },
@@ -432,10 +433,9 @@ export const SIGNATURES = {
     },
     many: true,
   },
-  repeat_claims: {
-    takes: { p_keys: 'uuid[]' },
+  repeat_claim: {
+    takes: { p_key: 'uuid', p_most_bytes: 'int4' },
     gives: {
-      claim_key: 'text',
       id: 'int8',
       queue: 'text',
       type: 'text',

@@ -5,6 +5,8 @@ import { type Caller, type Presence, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { returnJobs } from '../leases/release.ts';
 import { foreignQueue } from '../refusals.ts';
+import { type Room, UNLIMITED_ROOM } from '../room.ts';
+import { waitForRoom } from './answer-room.ts';
 import { type PendingClaim, pendingClaim, wantsMore } from './pending-claim.ts';
 import type { QueueDispatcher } from './queue-dispatcher.ts';
 
@@ -23,11 +25,12 @@ export async function claim(
   caller: Caller,
   request: ClaimRequest,
   presence: Presence,
+  room: Room = UNLIMITED_ROOM,
 ): Promise<ClaimResponse> {
   check(caller, request);
   engine.workers.note(request);
   const { news } = engine.dispatcher;
-  const pending = pendingClaim(caller, request, presence, news.readsBegun);
+  const pending = pendingClaim(caller, request, presence, room, news.readsBegun);
   if (request.complete === undefined)
     return { jobs: await jobsFor(engine, pending, await leasesHeld(engine, pending)) };
 
@@ -56,8 +59,8 @@ function check(caller: Caller, request: ClaimRequest): void {
 }
 
 /** The live leases of an earlier claim with the same `claimId`. */
-async function leasesHeld(engine: Engine, { claimKey, want }: PendingClaim): Promise<ClaimedJob[]> {
-  return claimKey === null || want === 0 ? [] : engine.repeatClaim(claimKey);
+async function leasesHeld(engine: Engine, { claimKey, want, room }: PendingClaim): Promise<ClaimedJob[]> {
+  return claimKey === null || want === 0 ? [] : engine.repeatClaim(claimKey, room);
 }
 
 async function jobsFor(engine: Engine, pending: PendingClaim, held: ClaimedJob[]): Promise<ClaimedJob[]> {
@@ -65,8 +68,8 @@ async function jobsFor(engine: Engine, pending: PendingClaim, held: ClaimedJob[]
   try {
     await gather(engine, pending);
   } catch (error) {
-    // Jobs from an earlier queue are leased, whatever happened after.
-    if (pending.jobs.length === 0) throw error;
+    // Jobs from an earlier queue are leased, whatever happened after. Lack of room does not hide completions either.
+    if (pending.jobs.length === 0 && !(pending.outOfRoom && pending.request.complete)) throw error;
   }
   if (!pending.presence.gone || pending.jobs.length === 0) return pending.jobs;
   await returnJobs(engine, pending.jobs);
@@ -92,6 +95,12 @@ async function gather({ dispatcher }: Engine, pending: PendingClaim): Promise<vo
       }
       if (pending.jobs.length > 0 || pending.presence.gone || dispatcher.stopped) return;
 
+      if (pending.outOfRoom) {
+        await waitForRoom(pending);
+        continue;
+      }
+      pending.room.keep(0);
+      pending.wasCut = false;
       if (performance.now() < deadline) {
         if (!(await dispatcher.wait(pending, tried, deadline))) return;
       } else if (pending.contended && pauses < CONTENTION_PAUSES_MS.length) {

@@ -1,18 +1,12 @@
 // What the two ways of leasing share: how claims are described to a statement, and how they get its jobs.
 import { randomBytes } from 'node:crypto';
-import { LIMITS } from '../../contract/limits.ts';
 import type { Core } from '../core.ts';
 import { column } from '../leases/batches.ts';
+import { type ByteLimits, byteLimits } from './answer-room.ts';
 import type { LeasedJob } from './leased-jobs.ts';
 import type { PendingClaim } from './pending-claim.ts';
 
-/** Of payloads, checkpoints and metadata in one answer. The rest is room for each job's other fields. */
-const BYTES_ALLOWED = LIMITS.answerBytes - LIMITS.jobsPerClaim * 4096;
-
-interface ClaimArguments {
-  /** What the fullest answer holds already, from earlier statements. */
-  readonly bytesHeld: number;
-  readonly bytesAllowed: number;
+interface ClaimArguments extends ByteLimits {
   /** Made here in one go, because gen_random_uuid costs the database a call to OpenSSL for each job. */
   readonly tokenBytes: Buffer;
   readonly workers: (string | null)[] | null;
@@ -20,10 +14,13 @@ interface ClaimArguments {
   readonly claimKeys: (string | null)[] | null;
 }
 
-export function claimArguments(claims: readonly PendingClaim[], jobs: number): ClaimArguments {
+export function claimArguments(
+  claims: readonly PendingClaim[],
+  jobs: number,
+  statements = 1,
+): ClaimArguments {
   return {
-    bytesHeld: Math.max(...claims.map((claim) => claim.bytes)),
-    bytesAllowed: BYTES_ALLOWED,
+    ...byteLimits(claims, statements),
     tokenBytes: randomBytes(16 * jobs),
     workers: column(claims, (claim) => claim.request.workerId),
     leaseSeconds: column(claims, (claim) => claim.request.leaseSeconds),
@@ -45,9 +42,4 @@ export function handOut(
   claim.bytes += bytes;
   if (claim.load) claim.load.used += job.cost;
   core.events.emit('started', job.queue, waitedSeconds);
-}
-
-/** After a statement that left a job because an answer would have been too large. */
-export function closeAnswers(claims: readonly PendingClaim[]): void {
-  for (const claim of claims) if (claim.bytes > 0) claim.want = 0;
 }

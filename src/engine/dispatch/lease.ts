@@ -3,7 +3,8 @@
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Core } from '../core.ts';
 import { retryOnContention } from '../refusals.ts';
-import { claimArguments, closeAnswers, handOut } from './hand-out.ts';
+import { noteCut } from './answer-room.ts';
+import { claimArguments, handOut } from './hand-out.ts';
 import type { Findings, LaneCache } from './lane-cache.ts';
 import { type LeasedColumns, type LeasedJob, readLeasedJobs } from './leased-jobs.ts';
 import { demandOf, type PendingClaim } from './pending-claim.ts';
@@ -40,7 +41,7 @@ export async function lease(core: Core, cache: LaneCache, claims: readonly Pendi
   const middle = Math.ceil(claims.length / 2);
   const shared = middle < claims.length && plan.total > JOBS_WORTH_SHARING && cache.isOnePlainLane;
   const parts = shared ? [claims.slice(0, middle), claims.slice(middle)] : [claims];
-  const statements = parts.map((part) => runPlan(core, cache, plan, part));
+  const statements = parts.map((part) => runPlan(core, cache, plan, part, parts.length));
   // Even after an error, no statement may outlast this call: news is applied only between statements.
   await Promise.allSettled(statements);
   const [{ report, places }] = (await Promise.all(statements)) as [Leased];
@@ -54,12 +55,13 @@ async function runPlan(
   cache: LaneCache,
   { steps, whole }: Plan,
   claims: readonly PendingClaim[],
+  statements: number,
 ): Promise<Leased> {
   // For each job, its claim, from 1.
   const owners: number[] = [];
   for (const [index, claim] of claims.entries())
     for (let job = 0; job < claim.want; job++) owners.push(index + 1);
-  const given = claimArguments(claims, owners.length);
+  const given = claimArguments(claims, owners.length, statements);
   const report = await retryOnContention(() =>
     leaseJobs(core.db, {
       queue: cache.queue,
@@ -79,6 +81,6 @@ async function runPlan(
     const claim = claims[(owners[index] as number) - 1] as PendingClaim;
     handOut(core, claim, leased[index] as LeasedJob, step.lane.group, report.defaultSeconds);
   }
-  if (report.cut) closeAnswers(claims);
+  if (report.cut) noteCut(claims, given, leased.length);
   return { report, places };
 }

@@ -3,6 +3,7 @@ import type { ClaimedJob, ClaimRequest } from '../../contract/index.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { type Load, roomOf } from '../../policy/capacity.ts';
 import type { Caller, Presence } from '../access.ts';
+import type { Room } from '../room.ts';
 
 const LEAST_SPARE_LANES = 32;
 const MOST_SPARE_LANES = 16_384;
@@ -11,6 +12,7 @@ const MOST_SPARE_LANES = 16_384;
 export interface PendingClaim {
   readonly request: ClaimRequest;
   readonly presence: Presence;
+  readonly room: Room;
   readonly keyId: string;
   /** The news' `readsBegun` when it arrived. It is served only after a later read. */
   readsAtArrival: number;
@@ -23,6 +25,11 @@ export interface PendingClaim {
   /** How many more jobs it takes. */
   want: number;
   bytes: number;
+  /** How many more bytes its next statement has room for. */
+  spareBytes: number;
+  /** A statement has left a job for lack of bytes. */
+  wasCut: boolean;
+  outOfRoom: boolean;
   /** It passed over a job that another transaction had locked. */
   contended: boolean;
   /** How many more lanes than jobs its next statement is given. It is 0 until one has left it wanting. */
@@ -33,6 +40,7 @@ export function pendingClaim(
   caller: Caller,
   request: ClaimRequest,
   presence: Presence,
+  room: Room,
   reads: number,
 ): PendingClaim {
   const { capacity, maxCost, inUse = 0, claimId } = request;
@@ -42,6 +50,7 @@ export function pendingClaim(
   return {
     request,
     presence,
+    room,
     keyId: caller.keyId,
     readsAtArrival: reads,
     readsAtCompletion: reads,
@@ -52,13 +61,16 @@ export function pendingClaim(
     jobs: [],
     want: request.maxJobs ?? 1,
     bytes: 0,
+    spareBytes: 0,
+    wasCut: false,
+    outOfRoom: false,
     contended: false,
     spareLanes: 0,
   };
 }
 
 export function wantsMore(claim: PendingClaim): boolean {
-  if (claim.want === 0 || claim.presence.gone) return false;
+  if (claim.want === 0 || claim.outOfRoom || claim.presence.gone) return false;
   return claim.load === undefined || roomOf(claim.load) > 0;
 }
 

@@ -1,4 +1,5 @@
 import type { Core } from '../core.ts';
+import { giveRoomBack, setRoomAside } from './answer-room.ts';
 import { LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { lease } from './lease.ts';
@@ -39,6 +40,8 @@ export class QueueDispatcher {
   readonly #watched: Set<QueueDispatcher>;
   readonly #entries: Entry[] = [];
   #busy = false;
+  /** The mean size of the jobs that its last batch got. */
+  #bytesPerJob = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Set while a job was seen but could not be had, for a reason that ends without news. */
   #recheckMs: number | undefined;
@@ -181,6 +184,13 @@ export class QueueDispatcher {
       for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
       if (batch.size === 0 || outcome.finished || !cache.mayHaveJobs) break;
 
+      setRoomAside(
+        [...batch].map((entry) => entry.claim),
+        this.#bytesPerJob,
+      );
+      for (const entry of batch) if (entry.claim.outOfRoom) answer(entry);
+      if (batch.size === 0) break;
+
       const claims = [...batch].map((entry) => entry.claim);
       const borrowed = this.#nextWithJobs(others);
       if (round === 0 && borrowed.length === 0 && claims[0]?.load === undefined) {
@@ -192,12 +202,15 @@ export class QueueDispatcher {
         if (own === undefined) mayBorrow = false;
         else outcome = { ...own, contended: own.contended || outcome.contended };
       }
+      giveRoomBack(claims);
       cache.update(this.#news.now);
     }
 
+    const jobs = served.reduce((total, claim) => total + claim.jobs.length, 0);
+    if (jobs > 0) this.#bytesPerJob = served.reduce((total, claim) => total + claim.bytes, 0) / jobs;
     cache.hadEnough = batch.size === 0 && served.every((claim) => claim.jobs.at(-1)?.queue === cache.queue);
     // When every claim was filled there may be many more jobs, so the next waking is twice as large.
-    cache.expected = batch.size === 0 ? 2 * served.reduce((jobs, claim) => jobs + claim.jobs.length, 0) : 0;
+    cache.expected = batch.size === 0 ? 2 * jobs : 0;
     this.#planRecheck(outcome, batch);
     for (const entry of batch) answer(entry);
   }

@@ -4,8 +4,12 @@ import { rawOrNull } from '../../contract/raw-json.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { Coalescer } from '../coalescer.ts';
 import type { Core } from '../core.ts';
+import { retryOnContention } from '../refusals.ts';
+import type { Room } from '../room.ts';
+import { BYTES_ALLOWED } from './answer-room.ts';
 
-const repeatClaims = sqlFunction('repeat_claims').as<Row>();
+const claimSizes = sqlFunction('claim_sizes', 'repeat_claims').as<{ claimKey: string; bytes: number }>();
+const repeatClaim = sqlFunction('repeat_claim').as<Row>();
 
 /**
  * A lease that could not be marked may be on its way back, for the first caller who hung up. One that stays locked
@@ -14,7 +18,6 @@ const repeatClaims = sqlFunction('repeat_claims').as<Row>();
 const PAUSES_MS = [2, 8, 32, 64];
 
 interface Row extends Omit<ClaimedJob, 'group' | 'cost' | 'metadata'> {
-  readonly claimKey: string;
   readonly groupName: string | null;
   readonly cost: string;
   readonly payload: string | null;
@@ -24,26 +27,29 @@ interface Row extends Omit<ClaimedJob, 'group' | 'cost' | 'metadata'> {
 }
 
 /** Gives the leases that an earlier claim with this key still holds. */
-export type RepeatClaim = (claimKey: string) => Promise<ClaimedJob[]>;
+export type RepeatClaim = (claimKey: string, room: Room) => Promise<ClaimedJob[]>;
 
 export function createRepeatClaim({ db }: Core): RepeatClaim {
-  const batches = new Coalescer<string, Row[]>(async (keys) => {
-    const held = new Map<string, Row[]>(keys.map((key) => [key, []]));
-    for (const row of await repeatClaims(db, { keys })) held.get(row.claimKey)?.push(row);
-    return keys.map((key) => held.get(key) ?? []);
+  const sizes = new Coalescer<string, number | undefined>(async (keys) => {
+    const found = new Map((await claimSizes(db, { keys })).map(({ claimKey, bytes }) => [claimKey, bytes]));
+    return keys.map((key) => found.get(key));
   });
-  return async (claimKey) => {
-    let rows = await batches.submit(claimKey);
+  return async (key, room) => {
+    const bytes = await sizes.submit(key);
+    if (bytes === undefined) return [];
+    await room.waitFor(1 + Math.min(bytes, BYTES_ALLOWED));
+    const read = () => retryOnContention(() => repeatClaim(db, { key, mostBytes: BYTES_ALLOWED }));
+    let rows = await read();
     for (const ms of PAUSES_MS) {
       if (rows.every((row) => row.marked)) break;
       await pause(ms);
-      rows = await batches.submit(claimKey);
+      rows = await read();
     }
     return rows.map(jobOf);
   };
 }
 
-function jobOf({ claimKey: _key, marked: _marked, groupName, ...row }: Row): ClaimedJob {
+function jobOf({ marked: _marked, groupName, ...row }: Row): ClaimedJob {
   return {
     ...row,
     group: groupName,

@@ -5,8 +5,9 @@ import { roomOf } from '../../policy/capacity.ts';
 import type { Core } from '../core.ts';
 import { column } from '../leases/batches.ts';
 import { retryOnContention } from '../refusals.ts';
+import { noteCut } from './answer-room.ts';
 import { CostBounds, END_OF_LANE } from './cost-bounds.ts';
-import { claimArguments, closeAnswers, handOut } from './hand-out.ts';
+import { claimArguments, handOut } from './hand-out.ts';
 import type { Findings, LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { type LeasedColumns, readLeasedJobs } from './leased-jobs.ts';
@@ -87,7 +88,7 @@ export async function sweep(
       handOut(core, claim, job, report.groups[index] as string, report.defaultSeconds);
     }
     if (report.finished === null) continue;
-    if (report.cut) closeAnswers(claims);
+    if (report.cut) noteCut(claims, given, demand - demandOf(claims));
     wasted += route.steps.length - (report.dry?.filter((dry) => !dry).length ?? 0);
     outcomes.push({
       finished: report.finished,

@@ -159,7 +159,10 @@ begin
             continue when job.cost > v_most;
             -- An empty answer takes one job of any size.
             v_cut := takers.bytes > 0 and takers.bytes + job.bytes > p_bytes_allowed;
-            exit priorities when v_cut;
+            if v_cut then
+              v_dry[v_step] := false;
+              exit priorities;
+            end if;
             while v_fits[v_first_taker] = 0 loop v_first_taker := v_first_taker + 1; end loop;
             v_taker := v_first_taker;
             while v_fits[v_taker] < job.cost loop v_taker := v_taker + 1; end loop;

@@ -21,7 +21,7 @@ export const claimRoutes = [
       room.keep(0);
       // Waiting claims have a limit of their own, and idle workers must not crowd out busy ones.
       if (body.waitSeconds && !body.complete) ticket.releaseIfSmall();
-      return claim(engine, caller, body, presence);
+      return claim(engine, caller, body, presence, room);
     },
   }),
 ];

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { DEFAULT_PAGE_SIZE, type PageQuery, type Schema } from '../contract/index.ts';
+import { type Engine, engineFor } from '../engine/engine.ts';
 import { type Grant, KEYLESS, NO_KEY } from '../engine/keys/grant.ts';
 import { assertReach, authorise, bearerToken, unknownKey } from './access/authorise.ts';
 import type { Admission, Ticket } from './admission.ts';
@@ -45,6 +46,12 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
   const parseBody = route.method === 'GET' ? undefined : bodyParser(route.body ?? NO_FIELDS, limits);
   const serialise = inParts(route.contentType ? String : serialiser(route.response));
   const contentType = route.contentType ?? 'application/json; charset=utf-8';
+  const engines = new WeakMap<Grant, Engine>();
+
+  function engineOf(grant: Grant): Engine {
+    if (!engines.has(grant)) engines.set(grant, engineFor(engine, grant.caller));
+    return engines.get(grant) as Engine;
+  }
 
   return async (request: Request, reply: FastifyReply): Promise<void> => {
     // Large answers need this, and one-job calls gain a few percent from it. See bench/http-layer.md.
@@ -85,7 +92,7 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
 
       const presence = new CallerPresence(response, grant);
       const call = {
-        engine,
+        engine: engineOf(grant),
         keys,
         metrics,
         closing,

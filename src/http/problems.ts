@@ -1,11 +1,13 @@
 import { STATUS_CODES } from 'node:http';
 import { Problem, type ProblemDetails } from '../contract/index.ts';
 import { DatabaseError } from '../db/database.ts';
+import { asProblem } from '../engine/refusals.ts';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
 /** What the caller is told of an error. Only a `Problem` has a message that is meant for callers. */
-export function problemFor(error: unknown): Problem {
+export function problemFor(thrown: unknown): Problem {
+  const error = asProblem(thrown);
   if (error instanceof Problem) return error;
   if (error instanceof DatabaseError && error.unavailable) {
     const detail = 'The database is unavailable. Try again; a write may or may not have been committed.';

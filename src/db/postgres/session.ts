@@ -21,10 +21,11 @@ interface Facts {
   readCommitted: boolean;
 }
 
-/** The limits also free the locks of an instance that froze or vanished in mid-transaction. */
+/** The limits also free the locks of an instance that froze or vanished in mid-transaction, or in mid-answer. */
 function limits(scope: 'session' | 'local', timeoutSeconds: number): string {
   const ms = Math.ceil(timeoutSeconds * 1000);
-  return `set ${scope} statement_timeout = ${ms}; set ${scope} idle_in_transaction_session_timeout = ${ms}`;
+  const settings = ['statement_timeout', 'idle_in_transaction_session_timeout', 'tcp_user_timeout'];
+  return settings.map((setting) => `set ${scope} ${setting} = ${ms}`).join('; ');
 }
 
 export function beginText(timeoutSeconds: number): string {

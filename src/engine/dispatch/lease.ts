@@ -1,5 +1,5 @@
 // The quick way to lease jobs: one set-based statement over the highest priority of one queue. It is all that most
-// claims need. Whatever it leaves wanting goes on to sweep.ts.
+// claims need. Whatever it leaves wanting goes on to follow-routes.ts.
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Core } from '../core.ts';
 import { retryOnContention } from '../refusals.ts';

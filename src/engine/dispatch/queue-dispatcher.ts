@@ -1,12 +1,12 @@
 import type { Core } from '../core.ts';
 import { giveRoomBack, setRoomAside } from './answer-room.ts';
+import { followRoutes, type Outcome } from './follow-routes.ts';
 import { LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { lease } from './lease.ts';
 import { load } from './load.ts';
 import type { NewsReader } from './news.ts';
 import { type PendingClaim, wantsMore, widen } from './pending-claim.ts';
-import { type Outcome, sweep } from './sweep.ts';
 import { WaitingList } from './waiting-list.ts';
 
 const JOBS_PER_BATCH = 2000;
@@ -197,7 +197,7 @@ export class QueueDispatcher {
         await lease(this.#core, cache, claims);
         widen(claims, 0);
       } else {
-        const own = await this.#sweep(batch, borrowed, skipped);
+        const own = await this.#followRoutes(batch, borrowed, skipped);
         // Its lock was taken, and only a statement that has nothing borrowed may wait for it.
         if (own === undefined) mayBorrow = false;
         else outcome = { ...own, contended: own.contended || outcome.contended };
@@ -237,11 +237,15 @@ export class QueueDispatcher {
   }
 
   /** Gives this queue's outcome, unless the statement could not begin with it. */
-  #sweep(batch: Set<Entry>, borrowed: QueueDispatcher[], skipped: Set<Lane>): Promise<Outcome | undefined> {
+  #followRoutes(
+    batch: Set<Entry>,
+    borrowed: QueueDispatcher[],
+    skipped: Set<Lane>,
+  ): Promise<Outcome | undefined> {
     return QueueDispatcher.#borrow(borrowed, async (caches) => {
       const claims = [...batch].map((entry) => entry.claim);
       const versions = caches.map((cache) => cache.version);
-      const [own, ...rest] = await sweep(this.#core, [this.cache, ...caches], claims, skipped);
+      const [own, ...rest] = await followRoutes(this.#core, [this.cache, ...caches], claims, skipped);
       for (const [index, outcome] of rest.entries()) {
         const queue = borrowed[index] as QueueDispatcher;
         queue.#planRecheck(outcome, batch);

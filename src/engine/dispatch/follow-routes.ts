@@ -15,7 +15,7 @@ import { demandOf, type PendingClaim, widen } from './pending-claim.ts';
 import { passTurns, placesOf, type Step } from './plan.ts';
 import { makeRoutes, type Route, routeArgument } from './route.ts';
 
-const sweepQueues = sqlFunction('sweep_queues', 'claim').as<Report>();
+const followInDatabase = sqlFunction('follow_routes', 'claim').as<Report>();
 
 type ByStep = readonly (string | null)[] | null;
 
@@ -36,7 +36,7 @@ interface Report extends Findings {
   readonly jobs: LeasedColumns | null;
 }
 
-/** How a sweep left one queue. */
+/** How a statement left one queue. */
 export interface Outcome {
   /** It has nothing more for these claims. */
   readonly finished: boolean;
@@ -50,7 +50,7 @@ export interface Outcome {
  * Runs one statement, and gives an outcome for each queue that it came to. The claims must all mind costs, or none.
  * `skipped` gathers the lanes that have jobs, but none for these claims.
  */
-export async function sweep(
+export async function followRoutes(
   core: Core,
   caches: readonly LaneCache[],
   claims: readonly PendingClaim[],
@@ -65,7 +65,7 @@ export async function sweep(
   );
   const given = claimArguments(claims, demand);
   const reports = await retryOnContention(() =>
-    sweepQueues(core.db, {
+    followInDatabase(core.db, {
       routes: JSON.stringify(routes.map(routeArgument)),
       wants: claims.map((claim) => claim.want),
       ...given,

@@ -8,14 +8,14 @@ begin
 end $$;
 
 -- The general way to lease jobs: from several queues, over any number of priorities, and by cost. `p_routes` is an
--- array of `route`, in the claims' order of queues. sweep.ts explains the other arguments.
+-- array of `route`, in the claims' order of queues. follow-routes.ts explains the other arguments.
 --
 -- It gives a row for each queue that it came to, and goes on to the next only when it is `finished` with one: there
 -- is nothing more in it for these claims. Before that row comes one for each reserved job, in which `finished`
 -- is null and only the job's own columns count.
 --
 -- With several queues it waits for no lock and stops at one that is taken, or a queue could stall the others.
-create function leasehold.sweep_queues(
+create function leasehold.follow_routes(
   p_routes json, p_wants integer[], p_bytes_held integer, p_bytes_allowed integer, p_token_bytes bytea,
   p_workers text[] default null, p_lease_seconds float8[] default null, p_claim_keys uuid[] default null,
   p_used bigint[] default null, p_capacities bigint[] default null, p_max_costs bigint[] default null,

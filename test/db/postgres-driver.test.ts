@@ -96,6 +96,22 @@ describePostgres('the PostgreSQL driver', async () => {
     await expect(work).rejects.toMatchObject({ ...UNAVAILABLE, label: 'commit' });
   });
 
+  test.runIf(process.platform === 'linux')('and of one that stopped reading in mid-answer', async () => {
+    const proxy = await startProxy(shared.url);
+    const { sql } = await open(proxy.url, 1);
+    const holds = `select from pg_locks where locktype = 'advisory' and objid = 2 and database = (
+      select oid from pg_database where datname = current_database())`;
+    await sql('select');
+    const answer = sql(
+      `select pg_advisory_xact_lock(2), repeat('x', 100000) from generate_series(1, 100000)`,
+    );
+    answer.catch(() => {});
+    await until(async () => (await shared.sql(holds)).length > 0);
+    proxy.stall();
+    await shared.sql('select pg_advisory_xact_lock(2)');
+    await expect(answer).rejects.toMatchObject({ name: 'DatabaseError' });
+  });
+
   test('refuses a server that takes no writes', async () => {
     const database = await createDatabase({ empty: true });
     await setDefault(database, 'default_transaction_read_only = on');

@@ -174,6 +174,14 @@ describePostgres('a step of the settler', () => {
       'roots',
       times(1200, () => ({})),
     );
+    // A transaction goes on to further steps while it has time, so each step is made to use that time up.
+    await beforeEvery(
+      stack,
+      'insert or update',
+      'live_jobs',
+      `new.queue = 'wide'`,
+      'perform pg_sleep(0.025)',
+    );
     const { query } = engine.db;
     let most = 0;
     engine.db.query = async (statement, values) => {
@@ -185,7 +193,7 @@ describePostgres('a step of the settler', () => {
 
     const wide = await api.enqueueAll(
       'wide',
-      times(30, () => ({ dependsOn: roots })),
+      times(10, () => ({ dependsOn: roots })),
     );
     await engine.settler.finish();
     await api.post(`/v1/jobs/${roots[0]}/cancel`);
@@ -194,8 +202,8 @@ describePostgres('a step of the settler', () => {
     await api.post(`/v1/jobs/${roots[0]}/retry`);
     await engine.settler.finish();
     expect(new Set(await statesOf(stack, wide))).toEqual(new Set(['waiting']));
-    // One step for all would read each of the 36,000 edges several times.
-    expect(most).toBeLessThan(25_000);
+    // One step for all would read each of the 12,000 edges several times.
+    expect(most).toBeLessThan(15_000);
   });
 
   it('shrinks after a time-out, until it gets through', async () => {

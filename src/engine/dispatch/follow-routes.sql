@@ -70,7 +70,7 @@ begin
       groups := array[reserved.group_name];
       jobs := leasehold.start_jobs(
         q, p_rows => array[reserved.ctid], p_owners => owners, p_groups => groups, p_frees_keys => true,
-        p_at => v_at, p_slot => v_slot, p_token_bytes => substring(p_token_bytes from 16 * takers.jobs + 1),
+        p_slot => v_slot, p_token_bytes => substring(p_token_bytes from 16 * takers.jobs + 1),
         p_workers => p_workers, p_lease_seconds => p_lease_seconds, p_claim_keys => p_claim_keys
       );
       return next;
@@ -93,7 +93,7 @@ begin
     if cardinality(steps) > 0 then
       jobs := leasehold.start_jobs(
         q, p_rows => walk.ctids, p_owners => owners, p_groups => groups, p_frees_keys => walk.frees_keys,
-        p_at => v_at, p_slot => v_slot, p_token_bytes => substring(p_token_bytes from 16 * takers.jobs + 1),
+        p_slot => v_slot, p_token_bytes => substring(p_token_bytes from 16 * takers.jobs + 1),
         p_workers => p_workers, p_lease_seconds => p_lease_seconds, p_claim_keys => p_claim_keys
       );
     end if;

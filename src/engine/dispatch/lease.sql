@@ -55,7 +55,7 @@ begin
     if q.limited then v_groups := array(select p_groups[step] from unnest(steps) as step); end if;
     jobs := leasehold.start_jobs(
       q, p_rows => v_rows, p_owners => p_owners, p_groups => v_groups, p_frees_keys => picked.frees_keys,
-      p_at => v_at, p_slot => v_slot, p_token_bytes => p_token_bytes,
+      p_slot => v_slot, p_token_bytes => p_token_bytes,
       p_workers => p_workers, p_lease_seconds => p_lease_seconds, p_claim_keys => p_claim_keys
     );
   end if;

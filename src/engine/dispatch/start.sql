@@ -12,20 +12,22 @@ create type leasehold.leased_jobs as (
 -- needed only in a queue with limits. The last three arguments have an item for each claim.
 create function leasehold.start_jobs(
   q leasehold.queues, p_rows tid[], p_owners integer[], p_groups text[], p_frees_keys boolean,
-  p_at timestamptz, p_slot bigint, p_token_bytes bytea,
+  p_slot bigint, p_token_bytes bytea,
   p_workers text[], p_lease_seconds float8[], p_claim_keys uuid[]
 ) returns leasehold.leased_jobs language plpgsql volatile as $$
 declare
+  -- Read after the jobs were picked, since one may have become ready after the claim began.
+  v_at timestamptz := leasehold.now();
   leased leasehold.leased_jobs;
   v_default_seconds float8 := leasehold.default_lease_seconds(q);
 begin
   if p_frees_keys then perform leasehold.free_keys_held_until_start(p_rows); end if;
   with started as (
     update leasehold.live_jobs l set
-      state = 'running', attempt = l.attempt + 1, started_at = p_at, slot = p_slot, passed_over_at = null,
+      state = 'running', attempt = l.attempt + 1, started_at = v_at, slot = p_slot, passed_over_at = null,
       lease_token = encode(substring(p_token_bytes from 16 * picked.rank - 15 for 16), 'hex')::uuid,
       (lease_seconds, lease_expires_at, worker_id, claim_key) = (
-        select seconds, p_at + make_interval(secs => least(seconds, l.timeout_seconds)),
+        select seconds, v_at + make_interval(secs => least(seconds, l.timeout_seconds)),
           p_workers[picked.claim], p_claim_keys[picked.claim]
         from (select coalesce(p_lease_seconds[picked.claim], v_default_seconds) as seconds) lease
       ),
@@ -38,14 +40,14 @@ begin
     ) picked
     where l.ctid = picked.row
     returning picked.rank, l.id, l.type, l.cost, l.attempt, l.max_attempts, l.input_bytes, l.checkpoint_bytes,
-      l.lease_expires_at, l.timeout_seconds, date_part('epoch', p_at - l.run_at) as waited
+      l.lease_expires_at, l.timeout_seconds, date_part('epoch', v_at - l.run_at) as waited
   ), counted as (
     insert into leasehold.count_changes (queue, from_state, to_state, jobs, seconds)
     select q.name, 'ready', 'running', count(*), sum(waited) from started
   )
   select array_agg(rank), array_agg(id), array_agg(type), array_agg(cost), array_agg(attempt),
     array_agg(max_attempts), array_agg(input_bytes + coalesce(checkpoint_bytes, 0)), array_agg(waited),
-    array_agg(lease_expires_at), array_agg(p_at + make_interval(secs => timeout_seconds)),
+    array_agg(lease_expires_at), array_agg(v_at + make_interval(secs => timeout_seconds)),
     string_agg(coalesce(
       case when checkpoint_bytes is not null then (select checkpoint from leasehold.progress where job_id = id) end, ''
     ), chr(1)),
@@ -53,7 +55,7 @@ begin
   into leased
   from started
   left join lateral (select metadata, payload from leasehold.jobs j where j.id = started.id offset 0) input on true;
-  if q.limited then perform leasehold.record_starts(q, p_groups, p_at); end if;
+  if q.limited then perform leasehold.record_starts(q, p_groups, v_at); end if;
   return leased;
 end $$;
 

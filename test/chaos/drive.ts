@@ -131,7 +131,10 @@ async function driveLoad(scene, log, onCalm) {
         tally.allowed = Math.ceil((jobs * passedMs) / totalMs);
         await pause(sliceMs);
       }
+      // While the faults wait for the bulk queues, the other queues leave them the machine.
+      tally.behind = owed > tally.acknowledged;
       flowing &&= await whileShrinking(() => owed - tally.acknowledged);
+      tally.behind = false;
       if (failure) throw failure;
     }
     await Promise.all(healing);

@@ -17,7 +17,13 @@ const SIDELINES = { failing: changeVersions, fleeting: dependLate };
 export function startProducers(scene) {
   const { client, queues, random, unfinished } = scene;
   const topped = queues.filter(({ backlog }) => backlog);
-  const tally = { allowed: 0, taken: 0, acknowledged: 0, topUps: new Map(topped.map((queue) => [queue, 0])) };
+  const tally = {
+    allowed: 0,
+    taken: 0,
+    acknowledged: 0,
+    behind: false,
+    topUps: new Map(topped.map((queue) => [queue, 0])),
+  };
   const stopping = new AbortController();
   let made = 0;
   let stopped = false;
@@ -70,7 +76,7 @@ export function startProducers(scene) {
   async function topUp(queue) {
     const round = ROUNDS[queue.kind](queue, tools);
     for (; !stopped; await pause(queue.everyMs)) {
-      if (unfinished(queue.names) >= queue.backlog) continue;
+      if (tally.behind || unfinished(queue.names) >= queue.backlog) continue;
       await round();
       tally.topUps.set(queue, tally.topUps.get(queue) + 1);
     }

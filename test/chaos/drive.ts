@@ -14,7 +14,8 @@ const PATIENCE_MS = 45_000;
 /** The share of all jobs by which the producers may trail the faults. */
 const LAG = 0.02;
 const SLICE_MS = 200;
-const FAULTS_AT_ONCE = 4;
+/** With those that wait for their victim, as several do during a rolling restart. */
+const FAULTS_AT_ONCE = 8;
 const UNFINISHED = ['scheduled', 'waiting', 'ready', 'running'];
 const FINISHED = ['completed', 'failed', 'cancelled'];
 

@@ -106,7 +106,7 @@ export const PLANTS = {
   },
   'idle-retry': {
     rules: ['retry'],
-    run: { queueKinds: ['meddled'], faults: 0, topUps: 5 },
+    run: { queueKinds: ['meddled'], faults: 0, topUps: 12 },
     apply: (url) => tamper(url, 'delete', 'outcomes', 'return null;'),
   },
   'eager-successor': {

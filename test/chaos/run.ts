@@ -37,7 +37,7 @@ async function createSchedules(observer, queues, random) {
  * for a run that is cut short. The history's `folder` is left only with `keep` or when something went wrong.
  */
 export async function runChaos({ plant = undefined, ...given }) {
-  const options = { ...DEFAULTS, ...given, ...plant?.run };
+  const options = { ...DEFAULTS, ...given, ...(plant && { jobs: 0, ...plant.run }) };
   const { seed, faults, faultKinds } = options;
   const began = Date.now();
   const folder = mkdtempSync(join(tmpdir(), 'leasehold-chaos-'));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { at, brokenBy, claim, enqueue, expired, ran, report, transaction } from './stories.ts';
+import { at, brokenBy, claim, enqueue, expired, ran, report, transaction, UNKNOWN } from './stories.ts';
 
 const rule = { settings: { groupBackoff: { baseSeconds: 0.5 } } };
 const inGroup = { group: 'g' };
@@ -20,6 +20,15 @@ test('nothing of a group starts during its wait', () => {
   expect(brokenBy([...failure, ...b(300, 400, 'other'), ...c(900)], rule)).toEqual([]);
   // The failure may not have been committed yet.
   expect(brokenBy([...failure, ...b(203), ...c(900)], rule)).toEqual([]);
+});
+
+test('a claim that was under way at the failure is not bound by it, nor is its repeat', () => {
+  const [claimed, ...rest] = b(300);
+  const history = [...failure, ...rest, ...c(900)];
+  expect(brokenBy([...history, { ...claimed, sent: 190 }], rule)).toEqual([]);
+  const repeat = { ...claimed, body: { claimId: 'x' } };
+  expect(brokenBy([...history, { ...repeat, ...UNKNOWN, sent: 190 }, repeat], rule)).toEqual([]);
+  expect(brokenBy([...history, repeat], rule)).toEqual(['backoff']);
 });
 
 test('an expired lease starts a wait too', () => {

@@ -7,7 +7,10 @@ import { crowds } from './limits.ts';
 /** A statement that takes longer than this is ended by the instances' time-out. */
 const LONGEST_STATEMENT_MS = 5000;
 
-/** Each group with its leases that certainly began after a failure, as `{ lease, failedAt }` for the latest such. */
+/**
+ * Each group with its leases that were asked for after a failure, as `{ lease, failedAt }` for the latest such. The
+ * time of the start will not do, since a claim looks at the group's state a moment before that.
+ */
 function* groupsOf({ jobs, settings }) {
   if (!settings.groupBackoff) return;
   for (const [group, ofGroup] of groupBy(jobs.values(), (job) => job.group)) {
@@ -15,7 +18,7 @@ function* groupsOf({ jobs, settings }) {
     const failures = ofGroup.flatMap(failuresOf).sort((a, b) => b.at - a.at);
     const starts = ofGroup
       .flatMap(({ leases }) => leases)
-      .map((lease) => ({ lease, failedAt: failures.find(({ by }) => by < lease.startedAt)?.at }))
+      .map((lease) => ({ lease, failedAt: failures.find(({ by }) => by < lease.askedAt)?.at }))
       .filter(({ failedAt }) => failedAt !== undefined);
     yield { group, jobs: ofGroup, starts };
   }

@@ -21,6 +21,7 @@ export function ledgerOf(history) {
   const actions = [];
   const leases = [];
   const byToken = new Map();
+  const firstTries = new Map();
 
   function noteReports(verb, call, items, results) {
     for (const [index, item] of items.entries()) {
@@ -45,8 +46,11 @@ export function ledgerOf(history) {
       if (!rolledBack) enqueues.push({ specs: body.jobs, answers: answer?.jobs, call });
     } else if (area === 'claim') {
       noteReports('complete', call, body.complete ?? [], answer?.completed);
+      // A repeated claim may bring the leases of an earlier try.
+      const askedAt = firstTries.get(body.claimId) ?? call.sent;
+      if (body.claimId) firstTries.set(body.claimId, askedAt);
       for (const job of answer?.jobs ?? []) {
-        const lease = leaseOf(job, call);
+        const lease = leaseOf(job, call, askedAt);
         leases.push(lease);
         byToken.set(job.leaseToken, lease);
       }
@@ -99,7 +103,7 @@ export const isContested = ({ uniqueKey, idempotencyKey, payload }) =>
   uniqueKey !== undefined || (idempotencyKey !== undefined && idempotencyKey !== keyOf(payload));
 
 // These two name their fields, since spreading a million wide objects takes longer than all the checks.
-function leaseOf(job, call) {
+function leaseOf(job, call, askedAt) {
   const {
     id,
     attempt,
@@ -125,6 +129,7 @@ function leaseOf(job, call) {
     leaseExpiresAt,
     timeoutAt,
     client,
+    askedAt,
     heldFrom,
     reports: [],
   };

@@ -129,16 +129,15 @@ export const PLANTS = {
     run: { queueKinds: ['costly'], faults: 0, topUps: 40 },
     apply: (url) => tamper(url, 'update', 'live_jobs', 'new.passed_over_at := null; return new;'),
   },
-  'forgotten-backoff': {
-    rules: ['backoff', 'one probe'],
-    run: { queueKinds: ['failing'], faults: 0, topUps: 15 },
-    apply: (url) =>
-      tamper(
-        url,
-        'insert or update',
-        'groups',
-        'new.blocked_until := null; new.probing := false; return new;',
-      ),
+  'forgotten-wait': {
+    rules: ['backoff'],
+    run: { queueKinds: ['failing'], faults: 0, topUps: 8 },
+    apply: (url) => tamper(url, 'insert or update', 'groups', 'new.blocked_until := null; return new;'),
+  },
+  'forgotten-probe': {
+    rules: ['one probe'],
+    run: { queueKinds: ['failing'], faults: 0, topUps: 8 },
+    apply: (url) => tamper(url, 'insert or update', 'groups', 'new.probing := false; return new;'),
   },
   'hasty-collector': {
     rules: ['retention'],

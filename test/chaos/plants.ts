@@ -131,12 +131,12 @@ export const PLANTS = {
   },
   'forgotten-wait': {
     rules: ['backoff'],
-    run: { queueKinds: ['failing'], faults: 0, topUps: 8 },
+    run: { queueKinds: ['failing'], faults: 0, topUps: 6 },
     apply: (url) => tamper(url, 'insert or update', 'groups', 'new.blocked_until := null; return new;'),
   },
   'forgotten-probe': {
     rules: ['one probe'],
-    run: { queueKinds: ['failing'], faults: 0, topUps: 8 },
+    run: { queueKinds: ['failing'], faults: 0, topUps: 6 },
     apply: (url) => tamper(url, 'insert or update', 'groups', 'new.probing := false; return new;'),
   },
   'hasty-collector': {

@@ -83,11 +83,12 @@ const KINDS = {
     settings: {
       groupBackoff: { strategy: 'exponential', baseSeconds: 0.5, maxSeconds: 1, afterFailures: 1 },
     },
-    plans: { flaky: 0.25, snooze: 0.05, stall: 0.05 },
+    // Most attempts fail, since a lease is known to be a probe only if no success can have come before it.
+    plans: { doomed: 0.6, flaky: 0.25, snooze: 0.05, stall: 0.05 },
     groups: 3,
     maxJobs: 4,
     holdMs: 100,
-    backlog: 30,
+    backlog: 15,
   },
   fleeting: {
     settings: { retention: { completedSeconds: 3, failedSeconds: 5 } },

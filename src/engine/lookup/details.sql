@@ -42,25 +42,32 @@ begin
         ),
         'children', case when s.job_id is not null then leasehold.children_by_state(wanted, s.child_count) end
       ),
-      case when not brief then j.payload end,
-      case when not brief then coalesce(o.result, s.result) end,
+      case when large.is_read then j.payload end,
+      case when large.is_read then coalesce(o.result, s.result) end,
       p.progress,
-      case when not brief then p.checkpoint end,
+      case when large.is_read then p.checkpoint end,
       j.metadata,
       coalesce(l.run_at, o.run_at), j.created_at, coalesce(l.started_at, o.started_at), o.finished_at, l.lease_expires_at,
-      null::integer
+      case when brief then 0 else large.size end
     into job
     from leasehold.jobs j
     left join leasehold.live_jobs l on l.id = wanted
     left join leasehold.outcomes o on o.job_id = wanted
     left join leasehold.splits s on s.job_id = wanted
     left join leasehold.progress p on p.job_id = wanted
+    -- Measuring these reads none of them, so a job that does not fit costs little.
+    cross join lateral (
+      select size, not brief and bytes + size <= most_bytes as is_read from (
+        select coalesce(octet_length(j.payload), 0) + coalesce(octet_length(coalesce(o.result, s.result)), 0)
+          + coalesce(octet_length(p.checkpoint), 0) as size
+      ) measured
+    ) large
     where j.id = wanted;
     continue when not found;
 
     -- The 600 stands for the names, the times and the defaults that are filled in later.
-    select bytes + 600 + sum(octet_length(part)) into bytes
-    from unnest(array[job.fields::text, job.payload, job.result, job.progress, job.checkpoint, job.metadata]) part;
+    bytes := bytes + 600 + job.needs_bytes + octet_length(concat(job.fields, job.progress, job.metadata));
+    job.needs_bytes := null;
     if bytes > most_bytes and first then
       return next (
         job.id, json_build_object('queue', job.fields->'queue'), null, null, null, null, null,

@@ -114,7 +114,8 @@ export class Part {
       if (error instanceof DatabaseError && error.unavailable) throw error;
       this.#failures++;
       this.#size = Math.max(1, ids.length >> 2);
-      if (ids.length > 1 || this.#splitOff(owners[0] as string)) return true;
+      if (owners.every((owner) => owner === owners[0]) && this.#splitOff(owners[0] as string)) return true;
+      if (ids.length > 1) return true;
       lap.after = places[0];
       this.#blocked = true;
       this.#passedOver(ids[0] as string, error);
@@ -183,6 +184,7 @@ export class Part {
     part.#lap = { ...(this.#lap as Lap) };
     part.#size = this.#size;
     this.#parts.set(owner, part);
+    this.#size = this.#work.batch;
     this.#failures = 0;
     return true;
   }

@@ -45,6 +45,10 @@ export class Patience {
     return performance.now() > this.#deadline;
   }
 
+  get hasPaused(): boolean {
+    return this.#pauseMs > FIRST_PAUSE_MS;
+  }
+
   /** For a part of the call, which pauses by itself. */
   copy(): Patience {
     return new Patience(this.#deadline);

@@ -110,8 +110,11 @@ export class SharedWrites<Request extends Write, Row> {
 
   async #keepTrying(request: Request, patience: Patience): Promise<Row[]> {
     const { batchSize, heavyPurpose, divide } = this.#kind;
-    const db = withShare(this.#db, request.size >= batchSize ? heavyPurpose : 'contended', request.owner);
+    const purpose = request.size >= batchSize ? heavyPurpose : 'contended';
+    const [key = '', ...narrower] = request.owner;
     for (;;) {
+      // A first try may only have shared a batch with one that waits, and does not line up behind all of those.
+      const db = withShare(this.#db, purpose, [key, patience.hasPaused ? 'again' : 'first', ...narrower]);
       try {
         return (await this.#run(db, [request]))[0] as Row[];
       } catch (error) {

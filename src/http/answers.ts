@@ -111,6 +111,8 @@ export class AnswerRoom implements Room {
   readonly #response: ServerResponse;
   readonly #owner: string;
   #patienceMs: number;
+  /** A part of the call may still be running after the call has failed, and must get no more room. */
+  #released = false;
 
   constructor(answers: Answers, { method, traffic }: Route, keyId: string, response: ServerResponse) {
     // A key's claims have a share apart from its reads. None counts as small, since any may get a large job.
@@ -124,7 +126,7 @@ export class AnswerRoom implements Room {
   }
 
   get callerGone(): boolean {
-    return !this.#response.req.socket.writable;
+    return this.#released || !this.#response.req.socket.writable;
   }
 
   shareFor(bytes: number): string {
@@ -132,6 +134,7 @@ export class AnswerRoom implements Room {
   }
 
   take(most: number): number {
+    if (this.#released) return 0;
     this.asked = true;
     const { holding } = this;
     let bytes = holding.mostUpTo(most);
@@ -148,12 +151,14 @@ export class AnswerRoom implements Room {
       this.#answers.join({ room: this, least, most, deadline, resolve, reject }),
     );
     this.#patienceMs = deadline - performance.now();
-    return bytes;
+    if (!this.#released) return bytes;
+    this.keep(0);
+    throw new Problem('unavailable', 'The call has ended.');
   }
 
   keep(bytes: number): void {
     const shrinks = bytes < this.holding.amount;
-    this.holding.set(bytes);
+    this.holding.set(this.#released ? 0 : bytes);
     if (shrinks) this.#answers.serve();
   }
 
@@ -171,6 +176,7 @@ export class AnswerRoom implements Room {
   }
 
   release(): void {
+    this.#released = true;
     if (!this.asked) return;
     this.#answers.sending.delete(this);
     this.keep(0);

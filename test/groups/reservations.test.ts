@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startStack } from '../support/index.ts';
 import { newQueue, times } from '../support/scenes.ts';
 
-const { api, instances, clock } = await startStack({ instances: 2, steered: true });
+const { api, instances, clock, sql } = await startStack({ instances: 2, steered: true });
 
 let claims = 0;
 
@@ -125,3 +125,22 @@ test.each([{ concurrency: 2 }, { groupConcurrency: 2 }])(
     expect(await ask('w', [big, other], { inUse: 0 })).toEqual([2]);
   },
 );
+
+test('a reserved job starts although its answer needs more room than a claim first asks for', async () => {
+  const big = await overdue(100, {}, { payload: 'x'.repeat(200_000) });
+  expect(await ask('w', big)).toEqual([]);
+  expect(await ask('w', big, { inUse: 0 })).toEqual([100]);
+});
+
+test("a reservation that an earlier build made, without a term, is handed on with a first one's", async () => {
+  const big = await overdue();
+  expect(await ask('first', big)).toEqual([]);
+  await sql('update leasehold.reservations set term_seconds = null, term_ends_at = null where queue = $1', [
+    big,
+  ]);
+  expect(await ask('second', big)).toEqual([]);
+  const held = await sql('select worker_id, term_seconds from leasehold.reservations where queue = $1', [
+    big,
+  ]);
+  expect(held).toEqual([{ worker_id: 'second', term_seconds: 40 }]);
+});

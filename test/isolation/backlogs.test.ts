@@ -166,6 +166,24 @@ describe.each([
   });
 });
 
+describePostgres('a tick whose statement takes too long', () => {
+  it('stays due', async () => {
+    const database = await createDatabase();
+    // Direct, because behind a pooler the server has no time-out.
+    const settings = { steered: true, databaseUrl: database.url, databaseTimeoutSeconds: 0.5 };
+    const instance = await startInstance(database, settings);
+    await instance.api.put('/v1/schedules/hourly', { everySeconds: 3600, job: { queue: 'q' } });
+    await advanceAlone({ database, clock: database.clock }, 3601);
+    const mend = await beforeEvery(database, 'insert', 'jobs', 'true', 'perform pg_sleep(60)');
+    const task = taskOf(instance, 'tick');
+    const shown = vi.spyOn(console, 'error').mockImplementation(() => {});
+    await task.run();
+    shown.mockRestore();
+    await mend();
+    await until(async () => !(await task.run()) && (await countsOf(instance, 'q')).ready === 1);
+  });
+});
+
 describePostgres('a step of the settler', () => {
   it('reads a bounded number of edges, when many jobs share many dependencies and one of those fails', async () => {
     const stack = await startStack({ steered: true });

@@ -1,10 +1,10 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { UNRESTRICTED } from '../../src/engine/access.ts';
 import { measureReads } from '../operating/seed.ts';
 import { connectApplication } from '../sql-enqueue/application.ts';
 import { describePostgres, startStack, until } from '../support/index.ts';
 import { drain, idsOf, times } from '../support/scenes.ts';
-import { statesOf } from './loops.ts';
+import { advanceAlone, statesOf, taskOf } from './loops.ts';
 
 const BACKS_OFF = { groupBackoff: { strategy: 'linear', afterFailures: 1000 } };
 const replacing = (uniqueKey) => ({ uniqueKey, onDuplicate: 'replace' });
@@ -51,6 +51,70 @@ describePostgres("beside an application's open transaction", () => {
       await stack.eventually(held, 'ready');
     },
   );
+
+  it('that blocks many jobs of a group, each is waited for once, and a later job of the group is not behind them', async () => {
+    const stack = await start();
+    const { api, app, clock, engine } = stack;
+    const held = await api.enqueueAll(
+      'q',
+      times(20, (n) => ({ uniqueKey: `k${n}`, maxAttempts: 1 })),
+    );
+    await api.claim('q', { maxJobs: 20, leaseSeconds: 5 });
+    for (let n = 0; n < 20; n++) await app.enqueue('q', { ...replacing(`k${n}`), delaySeconds: 9999 });
+    await clock.advance(6);
+
+    const later = await api.enqueue('q');
+    await api.claim('q', { leaseSeconds: 5 });
+    let waits = 0;
+    engine.db.onStatement((label, _seconds, error) => label === 'reclaim' && error && waits++);
+    await clock.advance(6);
+    expect(await statesOf(stack, [later])).toEqual(['ready']);
+    expect(waits).toBeLessThan(10);
+    await stack.commit();
+    await stack.eventually(held, 'failed');
+  });
+
+  it('that blocks a group in each of many queues, one pass reaches the other groups of them all', async () => {
+    const stack = await start();
+    const { api, app } = stack;
+    const queues = times(5, (n) => `q${n}`);
+    const runOut = async (group) => {
+      const ids = await api.enqueueAll(
+        '',
+        queues.map((queue) => ({ queue, group })),
+      );
+      await api.claim(queues, { maxJobs: 9, leaseSeconds: 5 });
+      await advanceAlone(stack, 6);
+      return ids;
+    };
+    for (const queue of queues) await api.patch(`/v1/queues/${queue}`, BACKS_OFF);
+    await runOut('held');
+    for (const queue of queues) await app.enqueue(queue, { group: 'held', groupVersion: '2' });
+    const task = taskOf(stack, 'reclaim');
+    await stack.sql('update leasehold.service set seen_at = null');
+    while (await task.run());
+
+    const free = await runOut('free');
+    await stack.sql('update leasehold.service set seen_at = null');
+    const later = performance.now() + 1000;
+    const paused = vi.spyOn(performance, 'now').mockReturnValue(later);
+    await task.run();
+    paused.mockRestore();
+    expect(await statesOf(stack, free)).toEqual(queues.map(() => 'ready'));
+  });
+
+  it('a key that nobody holds is not kept waiting by a bulk call that has it beside a held one', async () => {
+    const stack = await start();
+    const { api, app, engine } = stack;
+    await app.enqueue('q', { uniqueKey: 'held' });
+    let failures = 0;
+    engine.db.onStatement((_label, _seconds, error) => error && failures++);
+    const bulk = api.enqueueAll('q', [{ uniqueKey: 'z-free' }, { uniqueKey: 'held' }]);
+    await until(() => failures >= 2);
+    const free = await api.enqueue('q', { uniqueKey: 'z-free' });
+    await stack.commit();
+    expect((await bulk)[0]).toBe(free);
+  });
 
   it('that has locked a running job, the other leases get their grace after an outage', async () => {
     const stack = await start();

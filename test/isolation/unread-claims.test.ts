@@ -76,3 +76,19 @@ it('reads the jobs of a repeated claim only when there is room for them', async 
   await until(() => asked() + answers().sending.size >= 4 && answers().sending.size > 0);
   expect(answers().allowance.used).toBeLessThan(LIMIT);
 });
+
+it('a repeated claim whose completions are refused keeps no room', async () => {
+  const { api, fill, answers, asked } = await start();
+  await api.enqueue('parents');
+  const [{ id, leaseToken }] = await api.claim('parents');
+  await fill(['q'], 1);
+  const claim = { queues: ['q'], claimId: 'the-same-claim-twice' };
+  await api.post('/v1/claim', claim);
+
+  const before = asked();
+  const complete = [{ id, leaseToken, children: [{ runAt: '2030-01-01T00:00:00Z', delaySeconds: 1 }] }];
+  for (let n = 0; n < 5; n++)
+    expect((await api.send('POST', '/v1/claim', { ...claim, complete })).status).toBe(400);
+  await until(() => asked() >= before + 5);
+  await until(() => answers().allowance.used === 0, { timeoutMs: 5000 });
+});

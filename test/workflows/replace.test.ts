@@ -131,6 +131,15 @@ describe('a change of group', () => {
     expect(idsOf(await drain(api, queue))).toEqual([earlier, moved]);
   });
 
+  test('puts the job behind those that come before it in the same call', async () => {
+    const queue = newQueue();
+    await api.patch(`/v1/queues/${queue}`, { groupOrdered: true });
+    await replace(queue, { group: 'a', delaySeconds: 9999 });
+    const moved = { group: 'b', uniqueKey: 'k', onDuplicate: 'replace' };
+    const ids = await api.enqueueAll(queue, [{ group: 'b' }, { group: 'b' }, moved]);
+    expect(idsOf(await drain(api, queue))).toEqual(ids);
+  });
+
   test.each([0, 9999])(
     'lets a line move on whose head was to be retried in %i s',
     async (retryAfterSeconds) => {

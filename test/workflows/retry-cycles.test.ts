@@ -53,6 +53,14 @@ test('a retry is refused if the cycle is among the jobs that come back with it',
   expectRefused(await act('retry', jobs.gate), jobs);
 });
 
+test('a retry is accepted if the cycle is among jobs that another dependency keeps down', async () => {
+  const jobs = await knot({ byGate: true });
+  await api.fail((await api.claim(jobs.parents))[0], { retryable: false });
+  await engine.settler.finish();
+  expect((await act('retry', jobs.gate)).status).toBe(200);
+  expect(await statesOf(jobs.parent, jobs.late)).toEqual(['failed', 'cancelled']);
+});
+
 test('a retry of the child is refused too, once the job that it depends on is back', async () => {
   const jobs = await knot({ child: () => ({ onDependencyFailure: 'run' }) });
   await act('cancel', jobs.child);

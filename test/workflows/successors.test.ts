@@ -58,6 +58,13 @@ describe('a successor that ends early hands the key back', () => {
     expect(await claimAll(queue)).toEqual([]);
   });
 
+  test('even if it was stored before the key recorded whom it was taken from', async () => {
+    const { queue, first, successor } = await followed();
+    await sql('update leasehold.unique_keys set taken_from = null where job_id = $1', [successor]);
+    await cancel(successor);
+    expect(await holderOf(queue)).toBe(first.id);
+  });
+
   test('to nobody once that job has finished', async () => {
     const { queue, first, successor } = await followed();
     await api.complete(first);
@@ -76,6 +83,15 @@ describe('a retry by hand', () => {
     await cancel(other);
     expect((await retry(successor)).body.state).toBe('waiting');
     expect(await holderOf(queue)).toBe(successor);
+  });
+
+  test('of a successor makes it follow a job that is between two attempts', async () => {
+    const { queue, first, successor } = await followed();
+    await cancel(successor);
+    await api.release(first);
+    expect((await retry(successor)).body.state).toBe('waiting');
+    expect(await holderOf(queue)).toBe(successor);
+    expect(idsOf(await claimAll(queue))).toEqual([first.id]);
   });
 
   test('of the job that it follows is refused while the successor is unfinished', async () => {

@@ -61,7 +61,10 @@ begin
   then
     return false;
   end if;
-  return leasehold.take_key_over(p_queue, p_key, v_holder, p_id);
+  -- That job may be between two attempts. The successor waits for it all the same.
+  update leasehold.unique_keys set job_id = p_id, taken_from = v_holder
+  where queue = p_queue and key = p_key and job_id = v_holder;
+  return found;
 end $$;
 
 -- Brings failed and cancelled jobs back, under the settler's lock. Gives a row for each such job, with a

@@ -37,6 +37,7 @@ declare
   reserved record;
   v_at timestamptz;
   v_slot bigint;
+  v_cut boolean := false;
   v_draining bigint[];
   v_since timestamptz[];
   v_groups text[];
@@ -64,7 +65,8 @@ begin
       end if;
       exit when v_draining is null;
       reserved := leasehold.pick_reserved(q, takers, v_draining, v_at, slot_floor);
-      exit when reserved.ctid is null or (takers.bytes > 0 and takers.bytes + reserved.bytes > p_bytes_allowed);
+      v_cut := coalesce(takers.bytes > 0 and takers.bytes + reserved.bytes > p_bytes_allowed, false);
+      exit when reserved.ctid is null or v_cut;
 
       owners := array[reserved.claim];
       groups := array[reserved.group_name];
@@ -84,7 +86,7 @@ begin
     walk := leasehold.walk_route(q, route, takers, v_draining, room, p_bytes_allowed, v_at, slot_floor);
     steps := walk.steps;
     owners := walk.owners;
-    cut := walk.cut;
+    cut := walk.cut or v_cut;
     dry := walk.dry;
     v_groups := route.groups[:walk.reached];
     v_priorities := route.priorities[:walk.reached];

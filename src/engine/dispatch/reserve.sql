@@ -105,7 +105,7 @@ begin
       update leasehold.reservations set until = p_at + interval '10 seconds' where queue = q.name and until <= p_at;
       if held.term_ends_at > p_at then return false; end if;
       v_relieved := held.worker_id;
-      v_term := greatest(v_term, least(2 * held.term_seconds, 1e9));
+      v_term := greatest(v_term, least(2 * coalesce(held.term_seconds, 0), 1e9));
     end if;
   end if;
 

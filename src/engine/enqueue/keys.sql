@@ -122,23 +122,36 @@ begin
   return found;
 end $$;
 
+-- The job that the holder of a key took it from. A successor from before `taken_from` has only its edge to that job.
+create function leasehold.job_followed_by(p_id bigint, p_queue text, p_key text) returns bigint
+language plpgsql volatile as $$
+begin
+  return (
+    select coalesce(k.taken_from, (
+      select max(j.id) from (select * from leasehold.dependencies where job_id = p_id order by dependency_id desc limit 100) d
+      cross join lateral (select * from leasehold.jobs where id = d.dependency_id offset 0) j
+      where not d.required and j.queue = p_queue and j.unique_key = p_key and j.unique_until is distinct from 'started'
+    ))
+    from leasehold.unique_keys k where k.queue = p_queue and k.key = p_key and k.job_id = p_id
+  );
+end $$;
+
 -- A successor that ends before the job that it follows hands the key back, so that no third job runs beside that one.
 create function leasehold.free_unique_keys(p_jobs leasehold.live_jobs[])
 returns void language plpgsql volatile as $$
 declare
   holder record;
+  v_followed bigint;
 begin
   for holder in
     select id, queue, unique_key, waiting_on from unnest(p_jobs) where unique_key is not null order by 2, 3
   loop
     if holder.waiting_on = 'dependencies' then
       -- The row's lock settles which of the two finishes first. An earlier build's takeover has cleared the column.
-      update leasehold.live_jobs set unique_key = holder.unique_key where id = (
-        select taken_from from leasehold.unique_keys
-        where queue = holder.queue and key = holder.unique_key and job_id = holder.id
-      );
+      update leasehold.live_jobs set unique_key = holder.unique_key
+      where id = (select leasehold.job_followed_by(holder.id, holder.queue, holder.unique_key)) returning id into v_followed;
       if found then
-        update leasehold.unique_keys set job_id = taken_from, taken_from = null
+        update leasehold.unique_keys set job_id = v_followed, taken_from = null
         where queue = holder.queue and key = holder.unique_key;
         continue;
       end if;

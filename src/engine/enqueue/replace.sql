@@ -60,7 +60,8 @@ begin
     if item.given ? 'group' and item.group_name <> was.group_name then
       -- It is a newcomer there, even if it headed its old group's line, which now moves on.
       update leasehold.live_jobs
-      set position = nextval('leasehold.numbers'), scheduled_position = null, run_at = item.due, in_line = false
+      set position = nextval('leasehold.numbers'), scheduled_position = null, in_line = false,
+        run_at = greatest(item.due, leasehold.now())
       where id = item.id;
       perform leasehold.announce_room(array[was]);
     end if;

@@ -50,7 +50,6 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
   let work = 0;
   let bytes = 0;
   let hasRefs = false;
-  let lock: string | undefined;
 
   for (const job of jobs) {
     check(caller, job, specs.length, field);
@@ -64,7 +63,6 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
     bytes += text.length + (spec.metadata?.length ?? 0);
     hasRefs ||= job.ref !== undefined || dependsOnRefs !== undefined;
     work += job.onDuplicate === 'replace' || job.groupVersion !== undefined ? WORK_OF_A_CHANGE : 1;
-    lock ??= lockOf(job);
   }
 
   if (hasRefs) {
@@ -74,6 +72,8 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
   }
   if (options.shuffle) shuffle(specs, payloads);
   const size = sizeOf(work, bytes, dependencies);
+  // Of several jobs, there is no telling which one meets a lock.
+  const lock = jobs.length === 1 ? lockOf(jobs[0] as QueuedJob) : undefined;
   return { specs, payloads, size, lock, hasDependencies: dependencies > 0 };
 }
 
@@ -88,10 +88,13 @@ function countDependencies(jobs: readonly QueuedJob[], path: string): number {
 }
 
 /** What an application's open transaction may be holding, if it has enqueued the like. */
-function lockOf({ queue, uniqueKey, group, groupVersion, idempotencyKey }: QueuedJob): string | undefined {
-  if (uniqueKey !== undefined) return `${queue} unique ${uniqueKey}`;
-  if (groupVersion !== undefined) return `${queue} version ${groupVersion} ${group}`;
-  return idempotencyKey === undefined ? undefined : `${queue} repeat ${idempotencyKey}`;
+function lockOf(job: QueuedJob): string | undefined {
+  const { queue, uniqueKey, onDuplicate, group, groupVersion, idempotencyKey, dependsOn } = job;
+  if (dependsOn !== undefined) return undefined;
+  if (uniqueKey === undefined && groupVersion === undefined)
+    return idempotencyKey && `${queue} ${idempotencyKey}`;
+  // Clients make an idempotency key for each call, so it would keep alike calls from lining up.
+  return JSON.stringify([queue, uniqueKey, onDuplicate, groupVersion, groupVersion && group]);
 }
 
 function check(

@@ -1,3 +1,4 @@
+import { Problem } from '../../contract/problem.ts';
 import { isContention, isOutageOrTimeout } from '../../db/errors.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Core } from '../core.ts';
@@ -34,14 +35,22 @@ export function sweepTicks(core: Core): Sweep {
     find: (query) => dueSchedules(core.db, query),
     async act(names) {
       await tickTogether(core, names).catch((error: Error) => {
-        // After a lock or an outage the tick stays due. A schedule that is at fault itself records why, and moves on.
-        if (names.length > 1 || isContention(error) || isOutageOrTimeout(error)) throw error;
+        // A schedule that is at fault itself records why, and moves on. Otherwise its tick stays due.
+        if (names.length > 1 || mayPass(error)) throw error;
         return tickTogether(core, names, error.message);
       });
       return { handled: names.length };
     },
   };
   return new Sweep(work, core.log);
+}
+
+function mayPass(error: unknown): boolean {
+  return (
+    isContention(error) ||
+    isOutageOrTimeout(error) ||
+    (error instanceof Problem && error.code === 'unavailable')
+  );
 }
 
 /**

@@ -1,4 +1,5 @@
 import { DatabaseError } from '../../db/database.ts';
+import { isContention } from '../../db/errors.ts';
 
 /** Going through everything again may take this share of the time, or the second while an item is known to wait. */
 const FULL_LAP_SHARE = { usually: 0.01, blocked: 0.1 };
@@ -6,10 +7,11 @@ const LONGEST_BETWEEN_FULL_LAPS_MS = 60_000;
 /** An owner is split off when it has this share of a step's items, and more are waiting. */
 const CROWDING_SHARE = 0.05;
 const MOST_GROUPS_APART = 100;
-/** After this many failures in a row, a part tries once for each pause of its loop. */
+/** After this many failures in a row that are not for a lock, a part tries once for each pause of its loop. */
 const MOST_QUICK_TRIES = 10;
-/** A part with nothing to do but try again gets a turn this often, while others are busy. */
+/** A part that has nothing to do but try again gets a turn this often, however busy the others are. */
 const IDLE_TURN_MS = 250;
+const MOST_IDLE_STEPS_IN_A_PASS = 50;
 
 /** The arguments of every function that finds a sweep's items. See page.sql. */
 export interface PageQuery {
@@ -50,6 +52,15 @@ interface Lap {
   mark?: string;
   after?: string;
   searchMs: number;
+  /** The items that failed alone in the last full lap. Each would take a wait, so only `probe` is tried again. */
+  readonly known: ReadonlySet<string>;
+  readonly probe: string | undefined;
+}
+
+interface Item {
+  readonly id: string;
+  readonly owner: string;
+  readonly place: string;
 }
 
 type PassedOver = (id: string, error: unknown) => void;
@@ -66,10 +77,12 @@ export class Part {
   #nextFullLapAt = 0;
   #size: number;
   #failures = 0;
-  /** It has passed over an item since its last full lap began. */
-  #blocked = false;
+  /** The items that it has passed over since its last full lap began. */
+  #passed = new Set<string>();
+  #fullLaps = 0;
   #caughtUp = false;
   #steppedAt = 0;
+  #passedAt = 0;
 
   constructor(work: Work, passedOver: PassedOver, scope: readonly [queue?: string, group?: string] = []) {
     this.#work = work;
@@ -86,13 +99,21 @@ export class Part {
 
     const parts = [...this.#parts];
     const restedSince = performance.now() - IDLE_TURN_MS;
-    const next = parts.find(([, part]) => part.#isBusy || part.#steppedAt < restedSince) ?? parts[0];
+    const next = parts.find(([, part]) => part.#isBusy || part.#passedAt < restedSince) ?? parts[0];
     if (next === undefined) return this.#isBusy;
     const [owner, part] = next;
+
+    // A queue that is apart for the sake of one group has others, which must not wait for its turn.
+    const idle = parts.filter(
+      ([, other]) => other !== part && other.#isIdleQueue && other.#steppedAt < restedSince,
+    );
+    for (const [, other] of idle.slice(0, MOST_IDLE_STEPS_IN_A_PASS)) await other.step();
+
     this.#parts.delete(owner);
     this.#parts.set(owner, part);
+    part.#passedAt = performance.now();
     await part.pass();
-    if (!part.#caughtUp || part.#blocked || part.#parts.size > 0) return this.#isBusy;
+    if (!part.#caughtUp || part.#passed.size > 0 || part.#parts.size > 0) return this.#isBusy;
     this.#parts.delete(owner);
     return true;
   }
@@ -103,42 +124,60 @@ export class Part {
     const lap = this.#lap ?? this.#beginLap();
     const wholeBatch = this.#size === this.#work.batch;
     const page = await this.#find(lap);
-    const [places, owners] = [page.places ?? [], (page.owners ?? []).filter((owner) => owner !== null)];
-    const ids = (page.ids ?? []).slice(0, owners.length);
+    const items = this.#itemsToTry(page, lap);
     this.#caughtUp = false;
 
     let done: { handled: number; more?: boolean } = { handled: 0 };
     try {
-      if (ids.length > 0) done = await this.#work.act(ids);
+      if (items.length > 0) done = await this.#work.act(items.map((item) => item.id));
     } catch (error) {
       if (error instanceof DatabaseError && error.unavailable) throw error;
-      this.#failures++;
-      this.#size = Math.max(1, ids.length >> 2);
-      if (owners.every((owner) => owner === owners[0]) && this.#splitOff(owners[0] as string)) return true;
-      if (ids.length > 1) return true;
-      lap.after = places[0];
-      this.#blocked = true;
-      this.#passedOver(ids[0] as string, error);
+      this.#recover(lap, items, error);
       return true;
     }
 
     const { handled, more = false } = done;
-    if (handled > 0) {
-      this.#failures = 0;
-      this.#size = Math.min(2 * this.#size, this.#work.batch);
-    }
-    if (handled < ids.length || page.unfinished) {
-      lap.after = handled < ids.length ? places[handled - 1] : places.at(-1);
+    if (handled > 0) this.#failures = 0;
+    this.#size = Math.min(2 * this.#size, this.#work.batch);
+    if (handled < items.length || page.unfinished) {
+      lap.after = handled < items.length ? items[handled - 1]?.place : page.places?.at(-1);
       // A page that was kept small after a failure, or that ended with its window, was not crowded.
-      const crowded = handled < ids.length || (wholeBatch && handled === places.length);
-      const crowder = crowded ? crowderOf(owners.slice(0, handled)) : undefined;
+      const crowded = handled < items.length || (wholeBatch && handled === page.places?.length);
+      const crowder = crowded ? crowderOf(items.slice(0, handled)) : undefined;
       if (crowder !== undefined) this.#splitOff(crowder);
     } else {
-      this.#endLap(lap);
+      const mayBeFree = this.#endLap(lap);
       // After a longer lap, more may have become due behind its bookmark.
-      this.#caughtUp = (isFirst || this.#blocked) && !more;
+      this.#caughtUp = (isFirst || this.#passed.size > 0) && !more && !mayBeFree;
     }
     return handled > 0;
+  }
+
+  #itemsToTry({ ids, owners, places }: Page, { known, probe }: Lap): Item[] {
+    const items: Item[] = [];
+    for (const [index, id] of ids?.entries() ?? []) {
+      const owner = owners?.[index] ?? null;
+      if (owner === null) continue;
+      if (id !== probe && known.has(id)) this.#passed.add(id);
+      else items.push({ id, owner, place: places?.[index] as string });
+    }
+    return items;
+  }
+
+  /** Narrows a failure down: to its owner, who is split off, and at last to the item, which is passed over. */
+  #recover(lap: Lap, items: readonly Item[], error: unknown): void {
+    const { id, owner, place } = items[0] as Item;
+    if (!isContention(error)) this.#failures++;
+    this.#size = Math.max(1, items.length >> 2);
+    if (items.every((item) => item.owner === owner) && this.#splitOff(owner)) return;
+    if (items.length > 1) return;
+    lap.after = place;
+    this.#passed.add(id);
+    this.#passedOver(id, error);
+  }
+
+  get #isIdleQueue(): boolean {
+    return this.#scope.length === 1 && this.#caughtUp && this.#passed.size === 0;
   }
 
   get #isBusy(): boolean {
@@ -163,17 +202,25 @@ export class Part {
    */
   #beginLap(): Lap {
     const full = performance.now() >= this.#nextFullLapAt;
-    if (full) this.#blocked = false;
-    this.#lap = { since: full ? undefined : this.#lastMark, searchMs: 0 };
+    const known = this.#passed;
+    const probe = full ? [...known][this.#fullLaps++ % known.size] : undefined;
+    if (full) this.#passed = new Set();
+    this.#lap = { since: full ? undefined : this.#lastMark, searchMs: 0, known, probe };
     return this.#lap;
   }
 
-  #endLap({ since, mark, searchMs }: Lap): void {
+  /** True if the probe has gone, so that the others that were passed over are worth another try. */
+  #endLap({ since, mark, searchMs, probe }: Lap): boolean {
     this.#lap = undefined;
     this.#lastMark = mark;
-    if (since !== undefined) return;
-    const share = FULL_LAP_SHARE[this.#blocked ? 'blocked' : 'usually'];
+    if (since !== undefined) return false;
+    if (probe !== undefined && this.#passed.size > 0 && !this.#passed.has(probe)) {
+      this.#passed.clear();
+      return true;
+    }
+    const share = FULL_LAP_SHARE[this.#passed.size > 0 ? 'blocked' : 'usually'];
     this.#nextFullLapAt = performance.now() + Math.min(searchMs / share, LONGEST_BETWEEN_FULL_LAPS_MS);
+    return false;
   }
 
   /** The new part takes up the lap where this one is. False if this one cannot be split further. */
@@ -190,9 +237,9 @@ export class Part {
   }
 }
 
-function crowderOf(owners: readonly string[]): string | undefined {
+function crowderOf(items: readonly Item[]): string | undefined {
   const counts = new Map<string, number>();
-  for (const owner of owners) counts.set(owner, (counts.get(owner) ?? 0) + 1);
+  for (const { owner } of items) counts.set(owner, (counts.get(owner) ?? 0) + 1);
   const [owner, count = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
-  return count >= owners.length * CROWDING_SHARE ? owner : undefined;
+  return count >= items.length * CROWDING_SHARE ? owner : undefined;
 }

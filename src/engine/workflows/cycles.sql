@@ -15,6 +15,17 @@ language sql stable as $$
   select * from family limit cardinality(p_ids) + 2000
 $$;
 
+-- Whether a job would stay down although this dependency came back. It looks at the first hundred of the others.
+create function leasehold.has_other_broken_dependency(p_id bigint, p_dependency_id bigint) returns boolean
+language plpgsql stable as $$
+begin
+  return exists (
+    select from (select * from leasehold.dependencies where job_id = p_id limit 100) d
+    where d.required and d.dependency_id <> p_dependency_id
+      and (select o.state from leasehold.outcomes o where o.job_id = d.dependency_id) <> 'completed'
+  );
+end $$;
+
 -- Who would wait for whom, from these finished jobs outwards, if they came back. With `p_look_ahead` the parents
 -- and dependants that they brought down count as back too. The pairs are in the order of `awaited`.
 create function leasehold.waits_after_revival(
@@ -45,6 +56,7 @@ begin
       select waiter.id, fact.waiting_on is null, null, false
       where fact.waits and (fact.waiting_on is not null or (
         p_look_ahead and walk.revived and fact.ending = case when waiter.is_parent then 'children' else 'dependency' end
+          and (waiter.is_parent or not leasehold.has_other_broken_dependency(waiter.id, walk.id))
       ))
       offset 0
     ) step

@@ -4,13 +4,14 @@ import type { Database, Purpose, Share } from './database.ts';
 import { unavailable } from './errors.ts';
 import { FairQueue } from './fair-queue.ts';
 
+const HEAVY: readonly Purpose[] = ['heavy', 'very heavy', 'heavy leases'];
 /** These may hold a connection for long, so no API key gets the last one while it has another. */
-const SLOW: readonly Purpose[] = ['heavy', 'heavy leases', 'contended', 'other'];
+const SLOW: readonly Purpose[] = [...HEAVY, 'contended', 'other'];
 const UNRESERVED: readonly Purpose[] = [...SLOW, 'enqueues', 'claims'];
 const PURPOSES: readonly Purpose[] = ['leases', 'maintenance', 'instance', ...UNRESERVED];
 
 /** These line up for a few connections, so a long wait is no sign that the database is away. */
-const PATIENT: readonly Purpose[] = ['heavy', 'heavy leases', 'contended'];
+const PATIENT: readonly Purpose[] = [...HEAVY, 'contended'];
 const PATIENT_WAIT_MS = 30_000;
 
 /** The most connections that some purposes may hold together. */
@@ -26,10 +27,12 @@ function limitsOf(size: number): Limit[] {
   const reserved = size < 3 ? 0 : Math.ceil(size / 10);
   const table: [readonly Purpose[], number][] = [
     [['heavy'], tenths(3)],
+    [['very heavy'], tenths(2)],
     [['heavy leases'], tenths(2)],
     [['contended'], tenths(2)],
     [['other'], tenths(4)],
-    [['heavy', 'heavy leases'], tenths(4)],
+    [['heavy', 'very heavy'], tenths(4)],
+    [HEAVY, tenths(5)],
     [SLOW, Math.min(tenths(7), size - 2 * reserved - 1)],
     [UNRESERVED, size - 2 * reserved],
     [[...UNRESERVED, 'leases'], size - reserved],

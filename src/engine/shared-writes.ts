@@ -20,7 +20,7 @@ export interface Write {
 
 export interface WriteKind<Request, Row> {
   readonly purpose: Purpose;
-  readonly heavyPurpose: Purpose;
+  heavyPurpose(size: number): Purpose;
   /** A batch is full at this size, and a request that is as large by itself is heavy. */
   readonly batchSize: number;
   /** Gives each request's rows. It stores all of the requests or none, and waits only briefly for a lock. */
@@ -110,7 +110,7 @@ export class SharedWrites<Request extends Write, Row> {
 
   async #keepTrying(request: Request, patience: Patience): Promise<Row[]> {
     const { batchSize, heavyPurpose, divide } = this.#kind;
-    const purpose = request.size >= batchSize ? heavyPurpose : 'contended';
+    const purpose = request.size >= batchSize ? heavyPurpose(request.size) : 'contended';
     const [key = '', ...narrower] = request.owner;
     for (;;) {
       // A first try may only have shared a batch with one that waits, and does not line up behind all of those.

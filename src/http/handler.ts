@@ -9,6 +9,7 @@ import { bodyParser } from './input/body.ts';
 import { decodeBody } from './input/decode.ts';
 import { parameterParser } from './input/parameters.ts';
 import { receiveBody } from './input/receive.ts';
+import { Slices } from './input/slices.ts';
 import { LARGE_BODY, type ParsingTurns } from './input/turns.ts';
 import type { HttpLimits } from './limits.ts';
 import { CallerPresence } from './presence.ts';
@@ -53,6 +54,13 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
     return engines.get(grant) as Engine;
   }
 
+  async function parseInTurns(bytes: Buffer, keyId: string): Promise<unknown> {
+    const turn = (): Promise<void> => parsing.wait(keyId);
+    await turn();
+    const text = decodeBody(bytes);
+    return new Slices().parse((slices) => parseBody?.(text, slices), turn);
+  }
+
   return async (request: Request, reply: FastifyReply): Promise<void> => {
     // Large answers need this, and one-job calls gain a few percent from it. See bench/http-layer.md.
     const response = reply.hijack().raw;
@@ -81,8 +89,8 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
       const { keyId } = caller;
       ticket = open ? admission.ticket(traffic, keyId) : admission.admit(traffic, keyId);
       let bytes = parseBody && (await receiveBody(request.raw, ticket));
-      if (bytes && bytes.length > LARGE_BODY) await parsing.wait(keyId);
-      const body = bytes && parseBody?.(decodeBody(bytes));
+      const isLarge = bytes !== undefined && bytes.length > LARGE_BODY;
+      const body = bytes && (isLarge ? await parseInTurns(bytes, keyId) : parseBody?.(decodeBody(bytes)));
       // Or it would stay in memory beside its text until the answer.
       bytes = undefined;
 

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { Shares } from '../../src/db/shares.ts';
 
-const UNRESERVED = ['heavy', 'heavy leases', 'contended', 'other', 'enqueues', 'claims'];
+const UNRESERVED = ['heavy', 'very heavy', 'heavy leases', 'contended', 'other', 'enqueues', 'claims'];
 
 /** Statements that hold their connections until they are ended. */
 function poolOf(size, waitMs = undefined) {

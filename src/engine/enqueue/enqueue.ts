@@ -8,6 +8,7 @@ import { type Additions, type AddOptions, argumentsOf, prepareJobs, withFieldNam
 const enqueueJobs = sqlFunction('enqueue_jobs', 'enqueue').as<EnqueuedJob>();
 
 const JOBS_PER_BATCH = 1000;
+const VERY_HEAVY = 5000;
 
 /** Stores all the jobs or none, and answers after the commit. */
 export type Enqueue = (
@@ -19,10 +20,13 @@ export type Enqueue = (
 export function createEnqueue({ db, changes, events, settler }: Core): Enqueue {
   const writes = new SharedWrites<Additions & Write, EnqueuedJob>(db, {
     purpose: 'enqueues',
-    heavyPurpose: 'heavy',
+    heavyPurpose: (size) => (size < VERY_HEAVY ? 'heavy' : 'very heavy'),
     batchSize: JOBS_PER_BATCH,
     async run(db, requests) {
-      const added = await enqueueJobs(db, { ...argumentsOf(requests), heavy: db.share.purpose === 'heavy' });
+      const added = await enqueueJobs(db, {
+        ...argumentsOf(requests),
+        heavy: db.share.purpose.endsWith('heavy'),
+      });
       changes.announce();
       let next = 0;
       return requests.map(({ specs }) => {

@@ -58,7 +58,7 @@ export function leaseBatches<Item extends Lease, Row extends { id: string }>(
 
   const writes = new SharedWrites<LeaseRequest<Item>, Row | undefined>(db, {
     purpose: 'leases',
-    heavyPurpose: 'heavy leases',
+    heavyPurpose: () => 'heavy leases',
     batchSize: ITEMS_PER_BATCH,
     run: (db, requests) => sendAll(db, requests, send),
     divide({ items, owner, reach }) {

@@ -1,5 +1,6 @@
 import { DEFAULT_PAGE_SIZE, type JobList, type JobListQuery } from '../../contract/index.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
+import { withShare } from '../../db/shares.ts';
 import type { Caller } from '../access.ts';
 import type { Engine } from '../engine.ts';
 import { type JobRow, jobOfRow } from '../lookup/details.ts';
@@ -31,8 +32,11 @@ export async function listJobs(
     windowSize: window,
     brief,
   };
-  return readWithin<JobList>(room, pageSizes(most, brief ? 2048 : 32_768), async (mostBytes) => {
-    const rows = await listPage(engine.db, { ...page, mostBytes });
+  const sizes = pageSizes(most, brief ? 2048 : 32_768);
+  return readWithin<JobList>(room, sizes, async (mostBytes) => {
+    // A key that is short of room has many such reads out, and most will only find that they have to wait.
+    const db = mostBytes < sizes.usual ? withShare(engine.db, 'contended') : engine.db;
+    const rows = await listPage(db, { ...page, mostBytes });
     const { matched, resumeBefore, job: last } = rows.at(-1) as Row;
     if (last?.needsBytes) return { needs: last.needsBytes };
     const jobs = rows.flatMap(({ job }) => (job ? jobOfRow(job, { brief }) : []));

@@ -3,6 +3,7 @@ import { BadField, within } from './bad-field.ts';
 import { readAnyJson, readErrorReport, readMetadata } from './free-form.ts';
 import { assertEnforced, numberCheck, stringCheck } from './scalars.ts';
 import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE, Scanner, wrongType } from './scanner.ts';
+import type { Slices } from './slices.ts';
 import { unknownName } from './suggest.ts';
 
 type Reader = (scanner: Scanner) => unknown;
@@ -18,10 +19,10 @@ interface Sizes {
  * `JSON.parse` with Ajv or TypeBox would change payloads (long integers, `1.0`, the order of keys) and the
  * error texts. It takes from 0.7 to 2 times as long, depending on the body: see bench/http-layer.md.
  */
-export function bodyParser(schema: Schema, sizes: Sizes): (text: string) => unknown {
+export function bodyParser(schema: Schema, sizes: Sizes): (text: string, slices?: Slices) => unknown {
   const read = reader(schema, sizes);
-  return (text) => {
-    const scanner = new Scanner(text);
+  return (text, slices) => {
+    const scanner = new Scanner(text, slices);
     try {
       const body = read(scanner.atEnd ? new Scanner('{}') : scanner);
       if (!scanner.atEnd) throw scanner.syntaxError('the end, after one object,');
@@ -100,8 +101,16 @@ function arrayReader({ items = {}, minItems = 0, maxItems = Infinity }: Schema, 
   const read = reader(items, sizes);
   return (scanner) => {
     if (scanner.peek() !== OPEN_ARRAY) refuse(scanner, 'a list');
-    const array: unknown[] = [];
-    for (let more = scanner.enter(CLOSE_ARRAY); more; more = scanner.next(CLOSE_ARRAY)) {
+    const start = scanner.at;
+    const begun = scanner.resumeList();
+    const array = begun ?? [];
+    for (
+      let more = begun !== undefined || scanner.enter(CLOSE_ARRAY);
+      more;
+      more = scanner.next(CLOSE_ARRAY)
+    ) {
+      // Lists of anything but objects are short.
+      if (items.properties) scanner.beforeItem(start, array);
       if (array.length === maxItems) {
         scanner.span();
         throw new BadField(`must have at most ${maxItems} items. Split the request.`);

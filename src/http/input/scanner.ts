@@ -1,6 +1,7 @@
 import { LIMITS, Problem } from '../../contract/index.ts';
 import { hintAt } from '../../contract/json-hints.ts';
 import { BadField } from './bad-field.ts';
+import type { Slices } from './slices.ts';
 
 export const QUOTE = 0x22;
 export const OPEN_ARRAY = 0x5b;
@@ -25,11 +26,17 @@ const SHARED_SLICE = 13;
  */
 export class Scanner {
   readonly #text: string;
+  readonly #slices: Slices | undefined;
   #at = 0;
   #entries = 0;
 
-  constructor(text: string) {
+  constructor(text: string, slices?: Slices) {
     this.#text = text;
+    this.#slices = slices;
+  }
+
+  get at(): number {
+    return this.#at;
   }
 
   /** The code of the next character that is not white space. */
@@ -88,6 +95,21 @@ export class Scanner {
   enter(closer: number): boolean {
     this.#at++;
     return !this.#take(closer);
+  }
+
+  /** Call when a list is next. If an earlier slice began it, this goes on to where that was, and gives the items so far. */
+  resumeList(): unknown[] | undefined {
+    const progress = this.#slices?.lists.get(this.#at);
+    if (progress === undefined) return undefined;
+    this.#at = progress.at;
+    this.#entries = progress.entries;
+    progress.items.length = progress.count;
+    return progress.items;
+  }
+
+  /** Call before an item of a list, to let a slice end there. */
+  beforeItem(listStart: number, items: unknown[]): void {
+    this.#slices?.note(listStart, { items, count: items.length, at: this.#at, entries: this.#entries });
   }
 
   /** Call after each entry. Says whether there is another. */

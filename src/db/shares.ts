@@ -33,6 +33,7 @@ function limitsOf(size: number): Limit[] {
     [['other'], tenths(4)],
     [['heavy', 'very heavy'], tenths(4)],
     [HEAVY, tenths(5)],
+    [[...HEAVY, 'contended'], tenths(6)],
     [SLOW, Math.min(tenths(7), size - 2 * reserved - 1)],
     [UNRESERVED, size - 2 * reserved],
     [[...UNRESERVED, 'leases'], size - reserved],

@@ -203,9 +203,9 @@ it('starts a pipelined request only when the answer before it has been read', as
 
 it('closes a connection that pipelines without bound, and keeps nothing of it', async () => {
   const { url, engine } = await start();
-  const awaiting = `/v1/jobs/${smallId}?waitSeconds=55`;
+  const awaiting = (seconds) => `/v1/jobs/${smallId}?waitSeconds=${seconds}`;
   const socket = await open(url);
-  socket.resume().write(pipelined(awaiting, ...Array(2049).fill('/healthz')));
+  socket.resume().write(pipelined(awaiting(55), ...Array(2049).fill('/healthz')));
   await new Promise((closed) => socket.on('close', closed));
   await until(() => engine.finishes.waiting === 0);
 
@@ -214,6 +214,6 @@ it('closes a connection that pipelines without bound, and keeps nothing of it', 
   next.on('data', (chunk) => {
     text += chunk;
   });
-  next.write(pipelined(awaiting.replace('55', '0.1'), ...Array(2048).fill('/healthz')));
+  next.write(pipelined(awaiting(0.1), ...Array(2048).fill('/healthz')));
   await until(() => text.split('HTTP/1.1 200').length === 2050);
 });

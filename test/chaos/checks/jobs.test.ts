@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decode, encode } from '../load/verbatim.ts';
-import { at, brokenBy, claim, completed, enqueue, ran, report, text, UNKNOWN } from './stories.ts';
+import { action, at, brokenBy, claim, completed, enqueue, ran, report, text, UNKNOWN } from './stories.ts';
 
 const a = ran('a1', 100, 200);
 const b = ran('b1', 100, 200);
@@ -45,6 +45,12 @@ test('the history keeps a payload as its text', () => {
 test('a delayed job does not run early', () => {
   expect(brokenBy([enqueue(0, [{ id: 'a', delaySeconds: 0.1 }]), ...a])).toEqual([]);
   expect(brokenBy([enqueue(0, [{ id: 'a', delaySeconds: 0.15 }]), ...a])).toEqual(['delay']);
+});
+
+test('unless it was retried by hand before it ran', () => {
+  const delayed = [enqueue(0, [{ id: 'a', delaySeconds: 9 }]), action('cancel', 20, 'a')];
+  expect(brokenBy([...delayed, action('retry', 50, 'a'), ...a])).toEqual([]);
+  expect(brokenBy([...delayed, action('retry', 150, 'a'), ...a])).toContain('delay');
 });
 
 test('a job finishes, and fails only when it is given up', () => {

@@ -65,7 +65,12 @@ export function* contentIsUnchanged(ledger) {
 
 export function* delaysHold(ledger) {
   for (const { job, spec } of madeJobs(ledger)) {
-    const due = Date.parse(job.createdAt) + (spec.delaySeconds ?? 0) * 1000;
+    // A retry by hand makes a job due at once.
+    const retries = job.actions.filter(({ verb, outcome }) => verb === 'retry' && outcome !== 'refused');
+    const due = Math.min(
+      Date.parse(job.createdAt) + (spec.delaySeconds ?? 0) * 1000,
+      ...retries.map(({ sent }) => sent),
+    );
     if (startedBy(job) < due) yield `job ${job.id} ran by ${clock(startedBy(job))}, before ${clock(due)}`;
   }
 }

@@ -15,8 +15,11 @@ export class FairQueue<Item> {
       return;
     }
     const name = owner[depth] ?? '';
-    const line = this.#owners.get(name) ?? new FairQueue<Item>();
-    this.#owners.set(name, line);
+    let line = this.#owners.get(name);
+    if (line === undefined) {
+      line = new FairQueue<Item>();
+      this.#owners.set(name, line);
+    }
     line.push(item, owner, depth + 1);
   }
 
@@ -29,8 +32,11 @@ export class FairQueue<Item> {
     for (const [name, line] of this.#owners) {
       if (eligible?.(name) === false) continue;
       this.size--;
-      this.#owners.delete(name);
-      if (line.size > 1) this.#owners.set(name, line);
+      // A lone owner stays where it is, since moving it would be most of the work.
+      if (line.size === 1 || this.#owners.size > 1) {
+        this.#owners.delete(name);
+        if (line.size > 1) this.#owners.set(name, line);
+      }
       return line.shift();
     }
     return undefined;

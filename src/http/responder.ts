@@ -47,7 +47,7 @@ export class Responder {
 
   /** Gives the bytes that stay in memory until the caller has read them. */
   #send(response: ServerResponse, status: number, headers: OutgoingHttpHeaders, parts: string[]): number {
-    const [text = ''] = parts;
+    const text = parts[0] ?? '';
     const small = parts.length === 1 && text.length <= SMALL_ANSWER;
     // Copies, since a part may be a slice that keeps a much longer text in memory.
     const body = small ? [] : parts.map((part) => Buffer.from(part));

@@ -43,11 +43,14 @@ export class Holding {
 
   /** Whether it may come to this much. One that is alone may pass the limit: asking again would never help. */
   fits(amount: number): boolean {
-    return this.#allowance.used === this.#counted || amount <= this.#most(this.#tallyFor(amount));
+    const { used, limit } = this.#allowance;
+    if (used + amount <= limit) return true;
+    return used === this.#counted || amount <= this.#most(this.#tallyFor(amount));
   }
 
   /** The most that it may come to, up to `wanted`. */
   mostUpTo(wanted: number): number {
+    if (this.#allowance.used + wanted <= this.#allowance.limit) return wanted;
     const large = Math.min(wanted, this.#most(this.#allowance.large));
     if (large > this.smallUpTo) return large;
     return Math.min(wanted, this.smallUpTo, this.#most(this.#allowance.small));
@@ -67,9 +70,11 @@ export class Holding {
   /** Without asking whether it fits. */
   set(amount: number): void {
     if (amount === this.#amount) return;
-    this.#count(-this.#counted);
+    const before = this.#counted;
+    const changesTally = this.#tallyFor(amount) !== this.#tallyFor(this.#amount);
+    if (changesTally) this.#count(-before);
     this.#amount = amount;
-    this.#count(this.#counted);
+    this.#count(changesTally ? this.#counted : this.#counted - before);
   }
 
   /** One that has passed the limit must not use up the reserve too. */

@@ -2,7 +2,7 @@ import type { EnqueuedJob, QueuedJob } from '../../contract/index.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
-import { SharedWrites, type Write } from '../shared-writes.ts';
+import { SharedWrites } from '../shared-writes.ts';
 import { type Additions, type AddOptions, argumentsOf, prepareJobs, withFieldName } from './specs.ts';
 
 const enqueueJobs = sqlFunction('enqueue_jobs', 'enqueue').as<EnqueuedJob>();
@@ -18,7 +18,7 @@ export type Enqueue = (
 ) => Promise<EnqueuedJob[]>;
 
 export function createEnqueue({ db, changes, events, settler }: Core): Enqueue {
-  const writes = new SharedWrites<Additions & Write, EnqueuedJob>(db, {
+  const writes = new SharedWrites<Additions, EnqueuedJob>(db, {
     purpose: 'enqueues',
     heavyPurpose: (size) => (size < VERY_HEAVY ? 'heavy' : 'very heavy'),
     batchSize: JOBS_PER_BATCH,
@@ -40,7 +40,7 @@ export function createEnqueue({ db, changes, events, settler }: Core): Enqueue {
     if (jobs.length === 0) return [];
     const additions = prepareJobs(caller, jobs, options);
     try {
-      const added = await writes.submit({ ...additions, owner: [caller.keyId, jobs[0]?.queue as string] });
+      const added = await writes.submit(additions);
       for (const [index, job] of jobs.entries()) {
         if (!added[index]?.duplicate) events.emit('enqueued', job.queue);
       }

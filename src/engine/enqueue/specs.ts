@@ -6,7 +6,7 @@ import { rawText } from '../../contract/raw-json.ts';
 import { type Caller, reaches } from '../access.ts';
 import { isJobId } from '../ids.ts';
 import { foreignQueue } from '../refusals.ts';
-import { sizeOf } from '../shared-writes.ts';
+import { sizeOf, type Write } from '../shared-writes.ts';
 import { resolveRefs } from './refs.ts';
 
 /** In plain jobs. Replacing a job, or recording a group's version, takes statements of its own. */
@@ -23,12 +23,9 @@ interface Spec extends Omit<QueuedJob, 'metadata'> {
 }
 
 /** One request's jobs, checked and ready for `leasehold.add_jobs`. */
-export interface Additions {
+export interface Additions extends Write {
   readonly specs: readonly Spec[];
   readonly payloads: readonly string[];
-  /** These two are those of a `Write`. */
-  readonly size: number;
-  readonly lock: string | undefined;
   readonly hasDependencies: boolean;
 }
 
@@ -74,7 +71,8 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
   const size = sizeOf(work, bytes, dependencies);
   // Of several jobs, there is no telling which one meets a lock.
   const lock = jobs.length === 1 ? lockOf(jobs[0] as QueuedJob) : undefined;
-  return { specs, payloads, size, lock, hasDependencies: dependencies > 0 };
+  const owner = [caller.keyId, jobs[0]?.queue ?? ''];
+  return { specs, payloads, owner, size, lock, hasDependencies: dependencies > 0 };
 }
 
 function countDependencies(jobs: readonly QueuedJob[], path: string): number {

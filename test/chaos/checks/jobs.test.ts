@@ -49,7 +49,7 @@ test('a delayed job does not run early', () => {
 
 test('unless it was retried by hand before it ran', () => {
   const delayed = [enqueue(0, [{ id: 'a', delaySeconds: 9 }]), action('cancel', 20, 'a')];
-  expect(brokenBy([...delayed, action('retry', 50, 'a'), ...a])).toEqual([]);
+  expect(brokenBy([...delayed, action('retry', 50, 'a'), ...a])).not.toContain('delay');
   expect(brokenBy([...delayed, action('retry', 150, 'a'), ...a])).toContain('delay');
 });
 

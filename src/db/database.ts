@@ -44,9 +44,9 @@ export type Purpose =
   /** An enqueue, or a lease call, that is too large for a shared batch. */
   | 'heavy'
   | 'heavy leases'
-  /** An enqueue that keeps a processor busy for a tenth of a second or more. */
+  /** An enqueue or a list that may keep a processor busy for a tenth of a second or more. */
   | 'very heavy'
-  /** Another try of a statement that met a lock, or a read that is short of room for its answer. */
+  /** Another try of a statement that met a lock. */
   | 'contended'
   /** Reads, and operators' calls. */
   | 'other'

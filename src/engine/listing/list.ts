@@ -10,6 +10,9 @@ import { filterJson, WINDOW } from './filter.ts';
 
 const listPage = sqlFunction('list_jobs').as<Row>();
 
+/** A page that may be larger keeps a processor busy for a while, so a key gets one such at a time. */
+const LARGE_PAGE_BYTES = 8 * 1024 * 1024;
+
 interface Row {
   readonly matched: number;
   readonly resumeBefore: string | null;
@@ -34,8 +37,9 @@ export async function listJobs(
   };
   const sizes = pageSizes(most, brief ? 2048 : 32_768);
   return readWithin<JobList>(room, sizes, async (mostBytes) => {
-    // A key that is short of room has many such reads out, and most will only find that they have to wait.
-    const db = mostBytes < sizes.usual ? withShare(engine.db, 'contended') : engine.db;
+    // A key that is short of room has many reads out, most of which will only find that they have to wait.
+    const isCostly = mostBytes < sizes.usual || mostBytes > LARGE_PAGE_BYTES;
+    const db = isCostly ? withShare(engine.db, 'very heavy') : engine.db;
     const rows = await listPage(db, { ...page, mostBytes });
     const { matched, resumeBefore, job: last } = rows.at(-1) as Row;
     if (last?.needsBytes) return { needs: last.needsBytes };

@@ -17,6 +17,12 @@ const FINDINGS = statement(`select lineno as line, level, concat_ws(': ', messag
 
 const VALIDATE = statement('select fmgr_sql_validator($1::oid)');
 
+const WIDEN_TABLES = statement(`do $$ declare name text; begin
+  for name in select tablename from pg_tables where schemaname = 'leasehold' loop
+    execute format('alter table leasehold.%I add column from_a_later_build point', name);
+  end loop;
+end $$`);
+
 async function faultsOf(db: Queryable, levels: RegExp): Promise<string[]> {
   const faults: string[] = [];
   const functions = await db.query<{ oid: string; name: string; language: string }>(FUNCTIONS);
@@ -34,6 +40,11 @@ async function faultsOf(db: Queryable, levels: RegExp): Promise<string[]> {
   return faults;
 }
 
+function report(faults: readonly string[]): void {
+  for (const fault of faults) console.error(fault);
+  if (faults.length > 0) process.exitCode = 1;
+}
+
 if (!findPostgres()) throw new Error("This check needs PostgreSQL's server programs, with plpgsql_check.");
 const cluster = await startCluster();
 try {
@@ -45,9 +56,12 @@ try {
     const besideFirstRelease = await faultsOf(db, /^error/);
     await dropFirstReleaseFunctions(db);
     const faults = new Set([...besideFirstRelease, ...(await faultsOf(db, /^(error|warning)/))]);
-    for (const fault of faults) console.error(fault);
-    if (faults.size > 0) process.exitCode = 1;
+    report([...faults]);
     await assertSignaturesCurrent(db);
+    // These functions go on serving while a later build adds columns, so none may count on how many there are.
+    await db.query(WIDEN_TABLES);
+    const later = (await faultsOf(db, /^error/)).filter((fault) => !faults.has(fault));
+    report(later.map((fault) => `Once the tables gain a column: ${fault}`));
   } finally {
     await db.close();
   }

@@ -112,6 +112,7 @@ test('callers that no longer match their functions do not compile', async () => 
   const files = new Set(failure.match(/^src\/\S+\.ts(?=\(.*error TS)/gm));
   expect([...files].sort()).toEqual([
     'src/engine/actions/retry.ts',
+    'src/engine/dispatch/follow-routes.ts',
     'src/engine/dispatch/lease.ts',
     'src/engine/dispatch/repeat.ts',
     'src/engine/leases/heartbeat.ts',

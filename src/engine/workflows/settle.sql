@@ -100,8 +100,8 @@ declare
   batch record;
 begin
   -- As many as have few enough dependencies and dependants between them.
-  select greatest(1, f.n - 1) into v_count
-  from unnest(p_steps) with ordinality as f (xid, id, job_id, after, step, n)
+  select greatest(1, f.ordinality - 1) into v_count
+  from unnest(p_steps) with ordinality as f
   cross join lateral (
     select from leasehold.dependencies d where f.step = 'attach' and d.job_id = f.job_id
     union all

@@ -31,7 +31,7 @@ for (const [index, sample] of SAMPLES.entries()) {
   const write = ownWriter(sample);
   for (const [way, answer] of Object.entries(WAYS)) {
     app.post(`/${way}/${index}`, async (request, reply) => {
-      const ticket = admission.admit('other');
+      const ticket = admission.admit('other', 'bench');
       read(decodeBody(await receiveBody(request.raw, ticket)));
       answer(reply, bodyOf(write()));
       ticket.release();

@@ -49,7 +49,7 @@ async function tryTrouble(
   build?: Lab['options']['against'],
 ): Promise<Trial> {
   await using service = await startService(lab, undefined, { ...trouble.service, dist: build?.dist });
-  using bystander = await startBystander(lab, service.api);
+  using bystander = await startBystander(lab, service.api, service.sql.url);
   const quiet: Period = { from: now() + WARM_UP_MS, to: 0 };
   await sleep(WARM_UP_MS + 1000 * lab.seconds(4));
   quiet.to = now();
@@ -76,18 +76,26 @@ async function tryTrouble(
 
   const costs = (await trouble.costs?.(scene)) ?? [];
   const starts = within(diary.starts, troubled);
+  const bareCommits = within(diary.bareCommits, troubled);
   return {
     figures: [...judged, ...figures, ...costs].map((figure) => ({
       ...figure,
       name: `${name}: ${figure.name}`,
     })),
-    row: [name, trouble.title, evidence, starts.length, msAt(starts, 0.99)],
+    row: [name, trouble.title, evidence, starts.length, msAt(starts, 0.99), msAt(bareCommits, 0.99)],
   };
 }
 
 const troubleTable = (title: string, trials: Trial[]): Table => ({
   title,
-  columns: ['Trouble', 'The bystander ran beside', 'What took place', 'Rounds', 'Its own lag at p99, ms'],
+  columns: [
+    'Trouble',
+    'The bystander ran beside',
+    'What took place',
+    'Rounds',
+    'Its own lag at p99, ms',
+    'A bare commit at p99, ms',
+  ],
   rows: trials.map((trial) => trial.row),
 });
 

@@ -1,6 +1,7 @@
 // The bystander. It has a process to itself, so that making the trouble does not hold up its timers.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import type { ClaimedJob, Transport } from '../../../src/client/index.ts';
 import { loadBuilt } from '../harness/product.ts';
 import { FILLER } from '../load/ledger.ts';
@@ -14,11 +15,19 @@ const DUE_AFTER_MS = 500;
 const PATIENCE_SECONDS = 10;
 const [ABANDONED, DELAYED, DEPENDENT] = ['bystander-abandoned', 'bystander-delayed', 'bystander-dependent'];
 
-const { dist, url, key }: Assignment = JSON.parse(process.argv[2] ?? '');
+const { dist, url, key, databaseUrl }: Assignment = JSON.parse(process.argv[2] ?? '');
 const { ApiError, Leasehold } = await loadBuilt(dist, 'client/index');
 const { nodeTransport } = await loadBuilt(dist, 'client/transport/node');
 
-const diary: Diary = { rounds: [], starts: [], reclaims: [], dueJobs: [], dependants: [], faults: [] };
+const diary: Diary = {
+  rounds: [],
+  starts: [],
+  bareCommits: [],
+  reclaims: [],
+  dueJobs: [],
+  dependants: [],
+  faults: [],
+};
 const awaited = new Map<string, Wait>();
 let leaving = false;
 
@@ -120,6 +129,13 @@ void attend(DEPENDENT, (job) => {
   if (job.type === 'first') expect(diary.dependants, `dependant ${job.payload}`, now());
   else arrived(`dependant ${job.payload}`);
   return complete(job);
+});
+
+const database = new pg.Pool({ connectionString: databaseUrl, max: 1 });
+void steadily(ROUND_EVERY_MS, async (_, at) => {
+  // It writes to the log and to no table, so none of the service's locks can be in its way.
+  await database.query(`select pg_logical_emit_message(true, 'bare commit', '')`);
+  diary.bareCommits.push({ at, ms: now() - at });
 });
 
 process.once('disconnect', () => process.exit());

@@ -11,6 +11,7 @@ export interface Assignment {
   dist: string;
   url: string;
   key: string;
+  databaseUrl: string;
 }
 
 /** Something that was due `at` a time, and happened `ms` later. */
@@ -25,6 +26,8 @@ export interface Diary {
   rounds: Wait[];
   /** How late the bystander itself began each round. */
   starts: Wait[];
+  /** Commits made straight on the database, which show what the machine adds to every write. */
+  bareCommits: Wait[];
   reclaims: Wait[];
   dueJobs: Wait[];
   dependants: Wait[];
@@ -38,9 +41,9 @@ export interface Bystander extends Disposable {
 }
 
 /** A well-behaved user of the service, with a key and a process of its own. Resolves when it is at work. */
-export async function startBystander(lab: Lab, api: Api): Promise<Bystander> {
+export async function startBystander(lab: Lab, api: Api, databaseUrl: string): Promise<Bystander> {
   const key = await api.createKey('bystander', ['produce', 'work']);
-  const assignment: Assignment = { dist: lab.options.dist, url: api.url, key };
+  const assignment: Assignment = { dist: lab.options.dist, url: api.url, key, databaseUrl };
   const args = [join(import.meta.dirname, 'bystander-process.ts'), JSON.stringify(assignment)];
   const child = startChild(process.execPath, args, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
   const closed = once(child, 'close');

@@ -1,6 +1,8 @@
 import { pino } from 'pino';
 import { readConfig } from '../../src/cli/config.ts';
 import { startService } from '../../src/cli/service.ts';
+import { thisBuild } from '../../src/db/functions/build.ts';
+import { checkIn } from '../../src/db/functions/install.ts';
 import { apiAt } from './api.ts';
 import { cleanUp } from './cleanup.ts';
 import { createDatabase } from './database.ts';
@@ -15,6 +17,8 @@ export async function startInstance(database, { steered = false, ...settings } =
   const config = { ...readConfig({}, {}), ...defaults, ...settings };
   const logs = [];
   const log = pino({ level: config.logLevel }, { write: (line) => keep(logs, line) });
+  // A service that is handed its database does not check in, and the template's check-in may be minutes old.
+  if (!onPostgres) await checkIn(database.db, thisBuild());
   const service = await startService(config, { log, ...(onPostgres ? {} : sharedEmbedded(database)) });
   if (steered) await service.maintenance.stop();
 

@@ -1,6 +1,13 @@
 import { describe, expect, it, vi } from 'vitest';
 import { measureReads, seedJobs } from '../operating/seed.ts';
-import { createDatabase, describePostgres, startInstance, startStack, until } from '../support/index.ts';
+import {
+  catchUpUntil,
+  createDatabase,
+  describePostgres,
+  startInstance,
+  startStack,
+  until,
+} from '../support/index.ts';
 import { drain, times } from '../support/scenes.ts';
 import { advanceAlone, beforeEvery, statesOf, taskOf } from './loops.ts';
 
@@ -159,10 +166,7 @@ describe.each([
       { task, err: { message: expect.stringContaining('poisoned') } },
     ]);
     await mend();
-    await until(async () => {
-      await stack.maintenance.catchUp();
-      return (await statesOf(stack, [ids[17]]))[0] === 'ready';
-    });
+    await catchUpUntil(stack.maintenance, async () => (await statesOf(stack, [ids[17]]))[0] === 'ready');
   });
 });
 

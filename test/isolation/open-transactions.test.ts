@@ -2,7 +2,7 @@ import { expect, it, vi } from 'vitest';
 import { UNRESTRICTED } from '../../src/engine/access.ts';
 import { measureReads } from '../operating/seed.ts';
 import { connectApplication } from '../sql-enqueue/application.ts';
-import { describePostgres, startStack, until } from '../support/index.ts';
+import { catchUpUntil, describePostgres, startStack, until } from '../support/index.ts';
 import { drain, idsOf, times } from '../support/scenes.ts';
 import { advanceAlone, statesOf, taskOf } from './loops.ts';
 
@@ -18,10 +18,9 @@ async function start(settings = {}) {
     await app.sql('commit');
   };
   const eventually = (ids, state) =>
-    until(async () => {
-      await stack.maintenance.catchUp();
-      return (await statesOf(stack, ids)).every((found) => found === state);
-    });
+    catchUpUntil(stack.maintenance, async () =>
+      (await statesOf(stack, ids)).every((found) => found === state),
+    );
   return { ...stack, app, commit, eventually };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startStack, until } from '../support/index.ts';
+import { catchUpUntil, startStack } from '../support/index.ts';
 import { copies, failAll, idsOf } from './scenes.ts';
 
 const { api, clock, instances } = await startStack({ instances: 2 });
@@ -74,10 +74,7 @@ test('workers are known across instances, with what they can take, until they st
   expect((await reasonOf(id)).code).toBe('no_worker');
 
   await instances[1].api.claim('costly', { workerId: 'small', capacity: 100, maxCost: 200 });
-  await until(async () => {
-    await instances[1].maintenance.catchUp();
-    return (await reasonOf(id)).code === 'too_costly';
-  });
+  await catchUpUntil(instances[1].maintenance, async () => (await reasonOf(id)).code === 'too_costly');
   expect((await reasonOf(id)).detail).toBe('It costs 500, and no worker takes more than 200.');
 
   await api.claim('costly', { workerId: 'large', capacity: 1000, inUse: 900 });

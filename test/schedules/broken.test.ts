@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describePostgres, until } from '../support/index.ts';
+import { catchUpUntil, describePostgres } from '../support/index.ts';
 import { startSchedules } from './setting.ts';
 
 it('reports a broken schedule, runs its neighbours, and recovers', async () => {
@@ -44,11 +44,7 @@ describePostgres('a unique key that an open transaction holds', () => {
       expect(await runs('b-free')).toEqual(['12:01']);
       return rows;
     });
-    // What was locked is tried again in the sweep's next full lap, which need not be its next pass.
-    await until(async () => {
-      await maintenance.catchUp();
-      return (await get('a-held')).lastJobId;
-    });
+    await catchUpUntil(maintenance, async () => (await get('a-held')).lastJobId);
     expect(await get('a-held')).toMatchObject({ lastJobId: holder.id, lastError: null });
   });
 });

@@ -7,7 +7,7 @@ export { startInstance, startStack } from './instances.ts';
 export { freePort, urlWith } from './ports.ts';
 export { spawnLeasehold, spawnServe } from './processes.ts';
 export { describeIf, describePostgres, onPostgres, run } from './run.ts';
-export { until } from './until.ts';
+export { catchUpUntil, until } from './until.ts';
 export { cleanUp };
 
 export async function startProxy(targetUrl) {

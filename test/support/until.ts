@@ -15,3 +15,11 @@ export async function until(condition, { timeoutMs = 30_000 } = {}) {
   }
   throw timedOut;
 }
+
+/** Runs maintenance until `condition` holds. One round may not do: a sweep retries an item only in a full lap. */
+export function catchUpUntil(maintenance, condition) {
+  return until(async () => {
+    await maintenance.catchUp();
+    return condition();
+  });
+}

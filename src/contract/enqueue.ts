@@ -16,6 +16,7 @@ import {
 } from './fields.ts';
 import { cost, Metadata, maxAttempts, priority, RetryPolicy, timeoutSeconds } from './job-options.ts';
 import { LIMITS } from './limits.ts';
+import { PROBLEM_CODES } from './problem-details.ts';
 
 export const NewJob = named('NewJob', 'A job to enqueue. Every field is optional.', {
   payload: optional(anyJson('The input: any JSON value, which the worker gets exactly as sent.')),
@@ -94,3 +95,26 @@ export const BulkEnqueueResponse = named('BulkEnqueueResponse', 'The jobs that a
   jobs: list(EnqueuedJob, 'In the order of the request.'),
 });
 export type BulkEnqueueResponse = Static<typeof BulkEnqueueResponse>;
+
+export const BatchEnqueueRequest = named('BatchEnqueueRequest', 'Independent enqueues in one request.', {
+  jobs: list(QueuedJob, 'They line up in this order.', { maxItems: LIMITS.jobsPerEnqueue }),
+  atomic: optional(flag('Store all of the jobs or none, exactly as a bulk call does.')),
+  shuffle: optional(flag('As in a bulk call. Only together with `atomic`.')),
+});
+export type BatchEnqueueRequest = Static<typeof BatchEnqueueRequest>;
+
+export const EnqueueResult = named('EnqueueResult', 'The answer for one job of a batch.', {
+  ok: flag(
+    'Whether the job was accepted. If so, `id` and `duplicate` are present; if not, it was not stored.',
+  ),
+  id: optional(EnqueuedJob.properties.id),
+  duplicate: optional(EnqueuedJob.properties.duplicate),
+  code: optional(choice(PROBLEM_CODES, 'Why it was refused.')),
+  detail: optional(text('The refusal as a sentence, for people.')),
+});
+export type EnqueueResult = Static<typeof EnqueueResult>;
+
+export const BatchEnqueueResponse = named('BatchEnqueueResponse', 'The answers to a batch of enqueues.', {
+  results: list(EnqueueResult, 'In the order of the request.'),
+});
+export type BatchEnqueueResponse = Static<typeof BatchEnqueueResponse>;

@@ -25,6 +25,7 @@ type ledger struct {
 	river.WorkerDefaults[payload]
 	mutex      sync.Mutex
 	deliveries []int
+	seen       int
 	unseen     sync.WaitGroup
 }
 
@@ -36,12 +37,19 @@ func (l *ledger) next() payload {
 	return payload{len(l.deliveries) - 1, filler}
 }
 
+func (l *ledger) left() int {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return len(l.deliveries) - l.seen
+}
+
 func (l *ledger) Work(_ context.Context, job *river.Job[payload]) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.deliveries[job.Args.N]++; l.deliveries[job.Args.N] > 1 {
 		log.Fatalf("Job %d was delivered twice.", job.Args.N)
 	}
+	l.seen++
 	l.unseen.Done()
 	return nil
 }

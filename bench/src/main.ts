@@ -4,10 +4,11 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { releasedBuild } from '../../scripts/released-build.ts';
 import { CASES } from './cases/index.ts';
 import { isolation, TROUBLES } from './cases/isolation.ts';
-import { ENTRANTS, peers } from './cases/peers.ts';
+import { peers } from './cases/peers.ts';
 import { BENCH_FOLDER } from './harness/environment.ts';
 import type { Options } from './harness/lab.ts';
 import { WORKLOADS } from './peers/contender.ts';
+import { ENTRANTS } from './peers/entrants.ts';
 import { publish } from './report/publish.ts';
 import { runCases } from './run.ts';
 

@@ -1,18 +1,23 @@
 import type { Lab } from '../harness/lab.ts';
-import { formatNumber } from '../report/format.ts';
+import { formatCell } from '../report/format.ts';
+import { median, type Spread, spread } from '../statistics.ts';
 
 export interface Figure {
   name: string;
   value: number;
+  /** Over the rounds. */
+  range?: Spread['range'];
   unit: string;
   target?: { bound: 'at least' | 'at most'; value: number; met: boolean };
   detail?: string;
 }
 
+export type Cell = string | number | Spread;
+
 export interface Table {
   title: string;
   columns: string[];
-  rows: (string | number)[][];
+  rows: Cell[][];
 }
 
 export interface Findings {
@@ -37,7 +42,15 @@ export function atMost(value: number, figure: Figure): Figure {
   return { ...figure, target: { bound: 'at most', value, met: figure.value <= value } };
 }
 
-export function ratio(name: string, value: number, base: number, unit = 'jobs/s'): Figure {
-  const detail = `${formatNumber(value)} against ${formatNumber(base)} ${unit}`;
-  return { name, value: value / base, unit: '×', detail };
+/** Of the medians of two figures that each round gave. The range is that of the ratios within a round. */
+export function ratio(
+  name: string,
+  value: number | number[],
+  base: number | number[],
+  unit = 'jobs/s',
+): Figure {
+  const [values, bases] = [[value].flat(), [base].flat()];
+  const { range } = spread(values.map((value, round) => value / (bases[round] as number)));
+  const detail = `${formatCell(spread(values))} against ${formatCell(spread(bases))} ${unit}`;
+  return { name, value: median(values) / median(bases), range, unit: '×', detail };
 }

@@ -1,7 +1,11 @@
+import { Pace } from '../load/pace.ts';
 import { formatNumber } from '../report/format.ts';
 import { median } from '../statistics.ts';
 import type { Postgres } from './postgres.ts';
 import { cpuSeconds, familyCpuSeconds, type Meters, startMeters } from './usage.ts';
+
+/** No timed run is shorter at full scale, so that none is decided by one stall or one burst. */
+const RUN_SECONDS = 5;
 
 export interface Options {
   /** Multiplies job counts and durations. Only a run at 1 is fit to publish. */
@@ -27,6 +31,7 @@ export class Lab {
   readonly services = new Set<number>();
   /** Every single run, with the CPU seconds that it took. */
   readonly runs: { name: string; value: number; seconds: Record<string, number> }[] = [];
+  readonly #paces = new Map<string, Pace>();
 
   constructor(options: Options, postgres: Postgres, folder: string) {
     this.options = options;
@@ -40,6 +45,18 @@ export class Lab {
 
   seconds(full: number): number {
     return Math.max(full * this.options.scale, Math.min(full, 0.3));
+  }
+
+  /** The least that a timed run lasts. */
+  get runSeconds(): number {
+    return this.seconds(RUN_SECONDS);
+  }
+
+  /** Runs of one name share what is known of their rate. */
+  pace(name: string): Pace {
+    const pace = this.#paces.get(name) ?? new Pace();
+    this.#paces.set(name, pace);
+    return pace;
   }
 
   meters(): Meters {

@@ -3,13 +3,8 @@ import { pathToFileURL } from 'node:url';
 
 /** The product's modules that run inside the benchmark. Types come from the source, code from the build. */
 interface Modules {
-  'cli/config': typeof import('../../../src/cli/config.ts');
-  'cli/service': typeof import('../../../src/cli/service.ts');
   'client/index': typeof import('../../../src/client/index.ts');
   'client/transport/node': typeof import('../../../src/client/transport/node.ts');
-  'contract/raw-json': typeof import('../../../src/contract/raw-json.ts');
-  'engine/access': typeof import('../../../src/engine/access.ts');
-  'engine/dispatch/claim': typeof import('../../../src/engine/dispatch/claim.ts');
 }
 
 export function loadBuilt<Name extends keyof Modules>(dist: string, name: Name): Promise<Modules[Name]> {

@@ -24,17 +24,10 @@ export interface NewJob {
   [field: string]: unknown;
 }
 
-/** The calls of the plain workloads, which can also be made without HTTP. */
-export interface Calls {
-  enqueue(queue: string, job: NewJob): Promise<unknown>;
-  enqueueMany(jobs: (NewJob & { queue: string })[]): Promise<unknown>;
-  claim(request: Claim): Promise<Claimed>;
-}
-
 export const leaseOf = ({ id, leaseToken }: Lease): Lease => ({ id, leaseToken });
 
 /** Opens a connection for each concurrent call, as separate producers and workers would. */
-export class Api implements Calls, Disposable {
+export class Api implements Disposable {
   readonly url: string;
   readonly key: string;
   closed = false;

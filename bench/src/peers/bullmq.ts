@@ -27,16 +27,21 @@ export async function open(assignment: Assignment): Promise<Contender> {
   const { queue, worker } = assignment.serverUrl ? onRedis(assignment) : onPostgres(assignment);
   await queue.waitUntilReady();
   // BullMQ has no batch fetch: it drains as it works, since a concurrency of 300 measured no quicker.
-  const concurrency = { drain: assignment.tune.workers ?? CALLERS, work: CALLERS, latency: 1 };
+  const concurrency = {
+    drain: assignment.tune.workers ?? CALLERS,
+    work: CALLERS,
+    ahead: CALLERS,
+    latency: 1,
+  };
 
   return {
     enqueue: (payload) => queue.add(QUEUE, payload),
     enqueueMany: (payloads) => queue.addBulk(payloads.map((data) => ({ name: QUEUE, data }))),
-    async work(workload, tally) {
-      const started = worker(async (job) => tally.see(job.data), concurrency[workload]);
+    async work(shift, tally) {
+      const started = worker(async (job) => tally.see(job.data), concurrency[shift]);
       await started.waitUntilReady();
       return () => started.close();
     },
-    drained: async () => (await queue.getJobCountByTypes('waiting', 'active', 'delayed', 'failed')) === 0,
+    unfinished: () => queue.getJobCountByTypes('waiting', 'active', 'delayed', 'failed'),
   };
 }

@@ -1,43 +1,53 @@
 import type { Payload, Tally } from '../load/ledger.ts';
 
 export const QUEUE = 'bench';
-/** Of producers and of workers, in the one-job workloads. */
+/** Of producers, and of a worker's slots, in the one-job workloads. */
 export const CALLERS = 64;
+/** How many jobs are fetched beyond the slots in `ahead`. graphile-worker asks for more than it has workers. */
+export const AHEAD = CALLERS + 1;
 
-export const WORKLOADS = ['bulk', 'drain', 'enqueue', 'work', 'latency'] as const;
+/**
+ * In the order in which they run. Pick-up comes first, while the tables are as empty as an idle queue's. The
+ * enqueues come last, because their jobs stay: working them off would take some contenders minutes.
+ */
+export const WORKLOADS = ['latency', 'work', 'ahead', 'drain', 'enqueue', 'bulk'] as const;
 export type Workload = (typeof WORKLOADS)[number];
+/** The workloads that have workers. */
+export type Shift = Exclude<Workload, 'enqueue' | 'bulk'>;
 
-/** What a contender's process is told. River's reads the same JSON. */
+/** What a contender's process is told as it starts. River's reads the same JSON. */
 export interface Assignment {
-  contender: string;
   databaseUrl: string;
-  /** Of Redis or of the HTTP server. */
+  /** Of Redis or of the service. */
   serverUrl: string;
   key: string;
+  /** The build of Leasehold whose client is used. */
   dist: string;
-  workloads: Workload[];
-  /** In the bulk enqueue and the batch drain. */
-  jobs: number;
-  /** The least in one-job work, which takes what the one-job enqueue made. */
-  singleJobs: number;
-  /** Of the one-job enqueue. */
-  seconds: number;
-  samples: number;
-  /** Replaces settings by name, to try alternatives. */
+  /** Replaces settings by name. */
   tune: Record<string, number>;
 }
 
-/** A line of the process's output: without `values` as a measurement starts, with them as it ends. */
-export interface Progress {
-  workload: Workload;
-  values?: number[];
+/** A line of the process's input. `stock` enqueues the jobs for the next `work`, `ahead` or `drain`. */
+export interface Step {
+  name: Workload | 'stock';
+  /** How many to stock, or the fewest pick-ups. */
+  jobs?: number;
+  /** How long to enqueue, or to sample pick-ups. */
+  seconds?: number;
+}
+
+/** The line of output that answers a step. */
+export interface Outcome {
+  jobs: number;
+  seconds: number;
+  pickUpMs?: number[];
 }
 
 export interface Contender {
   enqueue(payload: Payload): Promise<unknown>;
   enqueueMany(payloads: Payload[]): Promise<unknown>;
   /** Starts workers with the settings for this workload, and resolves with the way to stop them. */
-  work(workload: 'drain' | 'work' | 'latency', tally: Tally): Promise<() => Promise<unknown>>;
-  /** Asks the store itself whether every job's completion is committed. */
-  drained(): Promise<boolean>;
+  work(shift: Shift, tally: Tally): Promise<() => Promise<unknown>>;
+  /** Asks the store itself how many jobs it has whose completion is not committed. */
+  unfinished(): Promise<number>;
 }

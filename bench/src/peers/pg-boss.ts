@@ -17,8 +17,8 @@ export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise
         QUEUE,
         payloads.map((data) => ({ data })),
       ),
-    async work(workload, tally) {
-      if (workload === 'latency') {
+    async work(shift, tally) {
+      if (shift === 'latency') {
         // NOTIFY makes commits take turns, so it is on only where it helps.
         await boss.updateQueue(QUEUE, { notify: true });
         await boss.work<Payload>(
@@ -31,8 +31,8 @@ export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise
         return () => boss.offWork(QUEUE).then(() => boss.updateQueue(QUEUE, { notify: false }));
       }
       // Loops of fetch and complete, since work() pauses between fetches of one job.
-      const batchSize = workload === 'drain' ? batch : 1;
-      const loops = inParallel(workload === 'drain' ? workers : CALLERS, async () => {
+      const batchSize = shift === 'drain' ? batch : 1;
+      const loops = inParallel(shift === 'drain' ? workers : CALLERS, async () => {
         while (tally.wanted()) {
           const jobs = await boss.fetch<Payload>(QUEUE, { batchSize });
           if (jobs.length === 0) return;
@@ -45,7 +45,6 @@ export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise
       });
       return () => loops;
     },
-    drained: async () =>
-      !(await sql.number(`select exists (select from pgboss.job where state <> 'completed')`)),
+    unfinished: () => sql.number(`select count(*) from pgboss.job where state <> 'completed'`),
   };
 }

@@ -1,7 +1,8 @@
 // One contender's turn. Each has a process to itself, so that no other's timers or garbage slow it.
+import { createInterface } from 'node:readline';
 import { Sql } from '../harness/database.ts';
 import type { Assignment, Contender } from './contender.ts';
-import { runWorkloads } from './workloads.ts';
+import { Steps } from './steps.ts';
 
 const [module, json] = process.argv.slice(2);
 const assignment: Assignment = JSON.parse(json ?? '');
@@ -9,15 +10,8 @@ const { open }: { open(assignment: Assignment, sql: Sql): Promise<Contender> } =
   `./${module}.ts`
 );
 
-const sql = new Sql(assignment.databaseUrl);
-const contender = await open(assignment, sql);
-// A short unrecorded pass opens the connections and lets the JIT compile.
-const warmUp = {
-  jobs: Math.ceil(assignment.jobs / 25),
-  singleJobs: 0,
-  seconds: assignment.seconds / 5,
-  samples: 1,
-};
-await runWorkloads(contender, sql, { ...assignment, ...warmUp }, () => {});
-await runWorkloads(contender, sql, assignment, (progress) => console.log(JSON.stringify(progress)));
+const steps = new Steps(await open(assignment, new Sql(assignment.databaseUrl)));
+for await (const line of createInterface(process.stdin)) {
+  console.log(JSON.stringify(await steps.take(JSON.parse(line))));
+}
 process.exit();

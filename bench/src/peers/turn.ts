@@ -1,114 +1,80 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
-import { freePort, startChild, startServer } from '../harness/children.ts';
 import { createDatabase } from '../harness/database.ts';
 import type { Lab } from '../harness/lab.ts';
 import { startRedis } from '../harness/redis.ts';
 import { startService } from '../harness/service.ts';
 import { cpuSeconds, familyCpuSeconds, startMeters } from '../harness/usage.ts';
-import { Api } from '../load/api.ts';
-import { Ledger } from '../load/ledger.ts';
 import { median } from '../statistics.ts';
-import { during, inParallel, timed } from '../time.ts';
-import { type Assignment, CALLERS, type Progress, QUEUE, WORKLOADS, type Workload } from './contender.ts';
+import type { Outcome, Step, Workload } from './contender.ts';
+import { startPlayer } from './player.ts';
 
-export const RIVER_FOLDER = join(import.meta.dirname, '../../river');
-const ONE_JOB_SECONDS = 2;
+/** With fewer, a round's p99 would be one of its few slowest samples. */
+const FEWEST_PICK_UPS = 400;
+/** Of a timed run's length. The warm-up opens the connections, lets the JIT compile, and shows the rate. */
+const WARM_UP_SHARE = 1 / 8;
 
 export interface Entrant {
   name: string;
   /** The file in this folder that drives it. */
   module: string;
-  /** The build of Leasehold that serves it, if not today's. */
+  /** What it needs beside a database. */
+  server?: 'leasehold' | 'redis';
+  /** The build of Leasehold's service and client, if not today's. */
   dist?: string;
-  redis?: boolean;
-  /** As in the assignment. Slower contenders get fewer, so that each run takes a few seconds. */
-  jobs?: number;
-  singleJobs?: number;
-  workloads?: Workload[];
+  /** Whether it has a setting that leases jobs before a slot is free. */
+  fetchesAhead?: boolean;
 }
 
+/** For each workload its rate, or all its pick-up times. */
 export type Scores = Partial<Record<Workload, number[]>>;
 
-export function buildRiver(): void {
-  execFileSync('go', ['build', '-o', 'river', '.'], { cwd: RIVER_FOLDER, stdio: 'inherit' });
-}
-
-async function emptyRouteTurn(lab: Lab, name: string): Promise<Scores> {
-  const port = await freePort();
-  using api = new Api(`http://127.0.0.1:${port}`, 'none');
-  const job = { payload: new Ledger().next() };
-  await using _server = await startServer(process.execPath, [join(import.meta.dirname, 'empty-route.ts')], {
-    env: { PORT: String(port) },
-    log: join(lab.folder, 'empty-route.log'),
-    probe: () => api.enqueue(QUEUE, job),
-  });
-  async function rate(seconds: number): Promise<number> {
-    let calls = 0;
-    const running = during(lab.seconds(seconds));
-    const took = await timed(() =>
-      inParallel(CALLERS, async () => {
-        for (; running(); calls++) await api.enqueue(QUEUE, job);
-      }),
-    );
-    return calls / took;
-  }
-  await rate(1.5);
-  return { enqueue: [await lab.measure(`${name}: enqueue`, () => rate(1))] };
-}
-
 /** Gives one contender a fresh database, and runs its process through the workloads. */
-export async function takeTurn(lab: Lab, entrant: Entrant): Promise<Scores> {
-  const asked = lab.options.workloads;
-  const workloads = (entrant.workloads ?? WORKLOADS).filter((workload) => asked?.includes(workload) ?? true);
+export async function takeTurn(lab: Lab, entrant: Entrant, workloads: Workload[]): Promise<Scores> {
   if (workloads.length === 0) return {};
-  if (entrant.module === 'empty-route') return emptyRouteTurn(lab, entrant.name);
-
+  const { dist = lab.options.dist, server } = entrant;
   await using parts = new AsyncDisposableStack();
   const service =
-    entrant.module === 'leasehold'
-      ? parts.use(await startService(lab, undefined, { dist: entrant.dist }))
-      : undefined;
-  const redis = entrant.redis ? parts.use(await startRedis(lab.folder)) : undefined;
+    server === 'leasehold' ? parts.use(await startService(lab, undefined, { dist })) : undefined;
+  const redis = server === 'redis' ? parts.use(await startRedis(lab.folder)) : undefined;
   const sql = service?.sql ?? parts.use(await createDatabase(lab.postgres));
-  const assignment: Assignment = {
-    contender: entrant.name,
-    databaseUrl: sql.url,
-    serverUrl: service?.api.url ?? redis?.url ?? '',
-    key: service?.api.key ?? '',
-    dist: lab.options.dist,
-    workloads,
-    jobs: lab.count(entrant.jobs ?? 100_000),
-    singleJobs: lab.count(entrant.singleJobs ?? 0),
-    seconds: lab.seconds(ONE_JOB_SECONDS),
-    samples: lab.count(150),
-    tune: lab.options.tune,
-  };
-  const inGo = entrant.module === 'river';
-  const args = inGo ? [] : [join(import.meta.dirname, 'process.ts'), entrant.module];
-  const command = inGo ? join(RIVER_FOLDER, 'river') : process.execPath;
-  const child = startChild(command, [...args, JSON.stringify(assignment)], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-    timeout: 180_000,
-  });
-  const closed = once(child, 'close');
-
-  const meters = { ...lab.meters(), client: () => cpuSeconds(child.pid as number) };
+  const player = parts.use(
+    startPlayer(entrant.module, {
+      databaseUrl: sql.url,
+      serverUrl: service?.api.url ?? redis?.url ?? '',
+      key: service?.api.key ?? '',
+      dist,
+      tune: lab.options.tune,
+    }),
+  );
+  const meters = { ...lab.meters(), client: () => cpuSeconds(player.pid) };
   if (redis) Object.assign(meters, { database: () => familyCpuSeconds(redis.pid) });
-  const scores: Scores = {};
-  let read = startMeters(meters);
-  for await (const line of createInterface(child.stdout as Readable)) {
-    const { workload, values }: Progress = JSON.parse(line);
-    if (!values) read = startMeters(meters);
-    else if (workloads.includes(workload)) {
-      scores[workload] = values;
-      lab.record(`${entrant.name}: ${workload}`, median(values), read());
-    }
+
+  async function metered(step: Step): Promise<Outcome & { used: Record<string, number> }> {
+    const read = startMeters(meters);
+    const outcome = await player.take(step);
+    return { ...outcome, used: { ...read(), elapsed: outcome.seconds } };
   }
-  const [code, signal] = await closed;
-  if (code !== 0) throw new Error(`${entrant.name} ended with ${signal ?? `exit code ${code}`}.`);
+
+  async function run(name: Workload, share: number): ReturnType<typeof metered> {
+    const seconds = share * lab.runSeconds;
+    if (name === 'latency') return metered({ name, seconds, jobs: lab.count(share * FEWEST_PICK_UPS) });
+    if (name === 'enqueue' || name === 'bulk') {
+      await sql.rows('vacuum analyze');
+      return metered({ name, seconds });
+    }
+    return lab.pace(`${entrant.name}: ${name}`).lasting(seconds, async (jobs) => {
+      await player.take({ name: 'stock', jobs });
+      await sql.rows('vacuum analyze');
+      return metered({ name });
+    });
+  }
+
+  const scores: Scores = {};
+  for (const workload of workloads) {
+    await run(workload, WARM_UP_SHARE);
+    const { jobs, seconds, pickUpMs, used } = await run(workload, 1);
+    const values = pickUpMs ?? [jobs / seconds];
+    scores[workload] = values;
+    lab.record(`${entrant.name}: ${workload}`, median(values), used);
+  }
   return scores;
 }

@@ -11,9 +11,11 @@ const STYLE = `
   .paper { fill: #fff }
   .peer rect { fill: #8c959f }
   .ours rect { fill: #0969da }
-  .limit rect { fill: none; stroke: #8c959f; stroke-dasharray: 3 2 }
+  path { fill: none; stroke: #1f2328 }
+  .aside rect { fill: none; stroke: #0969da; stroke-dasharray: 3 2 }
   @media (prefers-color-scheme: dark) {
     text { fill: #e6edf3 }
+    path { stroke: #e6edf3 }
     .paper { fill: #0d1117 }
     .ours rect { fill: #4493f8 }
   }`;
@@ -24,25 +26,27 @@ function panel({ columns, rows }: Table, column: number): string[] {
   const title = columns[column] ?? '';
   const lowerIsBetter = title.endsWith('ms');
   const bars = rows
-    .filter((row) => typeof row[column] === 'number')
-    .map((row) => ({ name: String(row[0]), value: Number(row[column]) }))
-    .sort((a, b) => (lowerIsBetter ? a.value - b.value : b.value - a.value));
-  const largest = Math.max(...bars.map((bar) => bar.value));
-  const drawn = bars.map(({ name, value }, index) => {
-    const kind = name === 'Leasehold' ? 'ours' : name.startsWith('Limit') ? 'limit' : 'peer';
-    const width = Math.max(1, Math.round((BARS * value) / largest));
+    .flatMap(({ 0: name, [column]: cell }) =>
+      typeof cell === 'object' ? [{ name: String(name), ...cell }] : [],
+    )
+    .sort((a, b) => (lowerIsBetter ? a.median - b.median : b.median - a.median));
+  const largest = Math.max(...bars.map((bar) => bar.range[1]));
+  const scaled = (value: number): number => Math.max(1, Math.round((BARS * value) / largest));
+  const drawn = bars.map(({ name, median, range: [least, most] }, index) => {
+    const kind = name === 'Leasehold' ? 'ours' : name.startsWith('Leasehold') ? 'aside' : 'peer';
     return [
       `<g class="${kind}" transform="translate(${LABELS} ${HEADING + index * ROW})">`,
       `<text x="-8" y="11" text-anchor="end">${text(name)}</text>`,
-      `<rect width="${width}" height="14" rx="2"/>`,
-      `<text x="${width + 6}" y="11">${formatNumber(value)}</text></g>`,
+      `<rect width="${scaled(median)}" height="14" rx="2"/>`,
+      `<path d="M${scaled(least)} 4v6m0 -3H${scaled(most)}m0 -3v6"/>`,
+      `<text x="${scaled(most) + 6}" y="11">${formatNumber(median)}</text></g>`,
     ].join('');
   });
   const heading = `${title} (${lowerIsBetter ? 'lower' : 'higher'} is better)`;
   return [`<text class="title" x="12" y="30">${text(heading)}</text>`, ...drawn];
 }
 
-/** A bar chart for each column of the table but the first, which names the bars. */
+/** A bar chart for each column of the table but the first, which names the bars. A whisker shows the range. */
 export function chart(table: Table): string {
   const panelHeight = HEADING + ROW * table.rows.length;
   const panels = table.columns.slice(1).map((_, index) => {

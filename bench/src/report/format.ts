@@ -1,8 +1,19 @@
-import type { Figure, Table } from '../cases/case.ts';
+import type { Cell, Figure, Table } from '../cases/case.ts';
+import type { Spread } from '../statistics.ts';
 
 export function formatNumber(value: number): string {
   const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
   return value.toLocaleString('en-US', digits);
+}
+
+/** Nothing for a single round, or for rounds that all gave the same. */
+function formatRange(range?: Spread['range']): string {
+  return range && range[0] !== range[1] ? ` (${range.map(formatNumber).join('–')})` : '';
+}
+
+export function formatCell(cell: Cell): string {
+  if (typeof cell === 'string') return cell;
+  return typeof cell === 'number' ? formatNumber(cell) : formatNumber(cell.median) + formatRange(cell.range);
 }
 
 const withUnit = (value: number, unit: string): string =>
@@ -12,9 +23,9 @@ export function figureTable(figures: Figure[]): Table {
   return {
     title: 'Targets',
     columns: ['Measure', 'Figure', 'Target', 'Result', 'Detail'],
-    rows: figures.map(({ name, value, unit, target, detail }) => [
+    rows: figures.map(({ name, value, range, unit, target, detail }) => [
       name,
-      withUnit(value, unit),
+      withUnit(value, unit) + formatRange(range),
       target ? `${target.bound} ${withUnit(target.value, unit)}` : '',
       target ? (target.met ? 'met' : 'missed') : '',
       detail ?? '',
@@ -24,7 +35,7 @@ export function figureTable(figures: Figure[]): Table {
 
 /** Markdown, aligned so that it reads as well in a terminal. */
 export function formatTable({ columns, rows }: Table): string {
-  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? formatNumber(cell) : cell)));
+  const cells = rows.map((row) => row.map(formatCell));
   const widths = columns.map((title, i) =>
     Math.max(3, title.length, ...cells.map((row) => row[i]?.length ?? 0)),
   );

@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { startChild } from '../harness/children.ts';
+import type { Assignment, Outcome, Step } from './contender.ts';
+
+const RIVER_FOLDER = join(import.meta.dirname, '../../river');
+/** A lost job would otherwise be waited for without end. */
+const LONGEST_TURN_MS = 600_000;
+
+export function buildRiver(): void {
+  execFileSync('go', ['build', '-o', 'river', '.'], { cwd: RIVER_FOLDER, stdio: 'inherit' });
+}
+
+/** A contender's process, which takes one step at a time. */
+export interface Player extends AsyncDisposable {
+  pid: number;
+  take(step: Step): Promise<Outcome>;
+}
+
+export function startPlayer(module: string, assignment: Assignment): Player {
+  const [command, ...args]: [string, ...string[]] =
+    module === 'river'
+      ? [join(RIVER_FOLDER, 'river')]
+      : [process.execPath, join(import.meta.dirname, 'process.ts'), module];
+  const child = startChild(command, [...args, JSON.stringify(assignment)], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+    timeout: LONGEST_TURN_MS,
+  });
+  const closed = once(child, 'close');
+  const lines = createInterface(child.stdout as Readable)[Symbol.asyncIterator]();
+  // If the process has ended, `take` says how.
+  child.stdin?.on('error', () => {});
+  return {
+    pid: child.pid as number,
+    async take(step) {
+      child.stdin?.write(`${JSON.stringify(step)}\n`);
+      const { done, value } = await lines.next();
+      if (!done) return JSON.parse(value);
+      const [code, signal] = await closed;
+      throw new Error(`${module} ended in ${step.name} with ${signal ?? `exit code ${code}`}.`);
+    },
+    async [Symbol.asyncDispose]() {
+      child.stdin?.end();
+      await closed;
+    },
+  };
+}

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { JsonText, stringifyJson } from '../../src/client/index.ts';
 import { parseAnswer } from '../../src/client/json/parse-answer.ts';
 
@@ -56,4 +56,19 @@ test('text that is more than one value cannot be spliced into a request', () => 
 
 test('half an emoji is escaped, so that it survives UTF-8', () => {
   expect(new JsonText('"\ud83d 😀"').text).toBe('"\\ud83d 😀"');
+});
+
+test('a bigint is written as its digits even where the program has given it a toJSON', () => {
+  BigInt.prototype.toJSON = function () {
+    return this.toString();
+  };
+  onTestFinished(() => void delete BigInt.prototype.toJSON);
+  expect(stringifyJson([5n, new JsonText('1.0')])).toBe('[5,1.0]');
+});
+
+test("text inside a value's own toJSON is written as that method asks", () => {
+  const inner = [new JsonText('1.0')];
+  expect(stringifyJson([{ toJSON: () => JSON.stringify(inner) }, inner])).toBe('["[1]",[1.0]]');
+  expect(stringifyJson([{ toJSON: () => stringifyJson(inner) }, inner])).toBe('["[1.0]",[1.0]]');
+  expect(JSON.stringify(inner)).toBe('[1]');
 });

@@ -5,6 +5,9 @@ import { endOfString } from './scan.ts';
 const MARK = `leasehold-${randomId()}:`;
 const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g');
 
+/** While `stringifyJson` runs, the texts that its marks stand for. */
+let marked: string[] | undefined;
+
 /** A JSON value kept as text: no digit, key order or escape is changed on its way in or out. */
 export class JsonText {
   readonly text: string;
@@ -27,46 +30,88 @@ export class JsonText {
 
   /** For `JSON.stringify`, which cannot splice text and so rounds. `stringifyJson` does not. */
   toJSON(): unknown {
-    return JSON.parse(this.text);
+    return marked ? markFor(this.text, marked) : JSON.parse(this.text);
   }
 }
 
 /** `JSON.stringify` that also writes a `bigint` as its digits and a `JsonText` as its text. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  const spliced: string[] = [];
+  const outer = marked;
+  try {
+    return writeQuickly(value, indent) ?? writeWithReplacer(value, indent);
+  } finally {
+    marked = outer;
+  }
+}
+
+/** A replacer makes `JSON.stringify` several times slower, so this goes without. Undefined if one is needed. */
+function writeQuickly(value: unknown, indent: number | undefined): string | undefined {
+  // Some programs teach `JSON` to write a `bigint` as a string, which would hide it here.
+  if ('toJSON' in BigInt.prototype) return undefined;
+  const texts: string[] = [];
+  marked = texts;
+  try {
+    return splice(JSON.stringify(value, undefined, indent), texts);
+  } catch (error) {
+    // That is how `JSON` refuses a `bigint`.
+    if (error instanceof TypeError) return undefined;
+    throw error;
+  }
+}
+
+function writeWithReplacer(value: unknown, indent: number | undefined): string {
+  const texts: string[] = [];
+  marked = undefined;
   const json = JSON.stringify(
     value,
     function (this: Record<string, unknown>, key: string, converted: unknown) {
       const original = this[key];
       const isExact = typeof original === 'bigint' || original instanceof JsonText;
-      return isExact ? `${MARK}${spliced.push(String(original)) - 1}` : converted;
+      return isExact ? markFor(String(original), texts) : converted;
     },
     indent,
   );
-  return spliced.length === 0 ? json : json.replace(MARKED, (_, index) => spliced[index] as string);
+  return splice(json, texts) as string;
+}
+
+function markFor(text: string, texts: string[]): string {
+  return `${MARK}${texts.push(text) - 1}`;
+}
+
+/** Undefined if a mark has gone missing, as when the caller's own `toJSON` wrote it into a string. */
+function splice(json: string, texts: string[]): string | undefined {
+  if (texts.length === 0) return json;
+  let found = 0;
+  const whole = json.replace(MARKED, (_, index) => {
+    found++;
+    return texts[index] as string;
+  });
+  return found === texts.length ? whole : undefined;
 }
 
 export function parseWithBigInts(text: string): unknown {
   if (!/\d{16}/.test(text)) return JSON.parse(text);
 
   const tokens = /"|-?\d[\d.eE+-]*/g;
-  let marked = '';
+  let outline = '';
   let copied = 0;
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
     const [token] = match;
     if (token === '"') {
       tokens.lastIndex = endOfString(text, match.index);
     } else if (/^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token))) {
-      marked += `${text.slice(copied, match.index)}"${MARK}${token}"`;
+      outline += `${text.slice(copied, match.index)}"${MARK}${token}"`;
       copied = tokens.lastIndex;
     }
   }
-  return JSON.parse(marked + text.slice(copied), (_, value: unknown) =>
+  return JSON.parse(outline + text.slice(copied), (_, value: unknown) =>
     typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
   );
 }
 
 /** The value as it is now, safe from later changes. Throws if it cannot be written as JSON. */
 export function snapshot(value: unknown): JsonText {
-  return value instanceof JsonText ? value : new JsonText(stringifyJson(value) ?? 'null');
+  if (value instanceof JsonText) return value;
+  // What was just written needs none of the constructor's checks.
+  return Object.assign(Object.create(JsonText.prototype), { text: stringifyJson(value) ?? 'null' });
 }

@@ -8,27 +8,34 @@ const IDLE_SOCKET_MS = 30_000;
  * Sends through `node:http`, which costs a fraction of Node's `fetch` per request. Undefined outside Node.
  * The module is looked up rather than imported, so that a browser bundle never sees it.
  */
-export function nodeTransport(url: string): Transport | undefined {
+export function nodeTransport(baseUrl: string): Transport | undefined {
   const http = globalThis.process?.getBuiltinModule?.(
-    url.startsWith('https:') ? 'node:https' : 'node:http',
+    baseUrl.startsWith('https:') ? 'node:https' : 'node:http',
   ) as typeof import('node:http') | undefined;
   if (!http) return undefined;
   const agent = new http.Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS });
+  // Every request goes to this origin, so only the base is parsed, and only once.
+  const base = new URL(baseUrl);
+  const { hostname, port } = process.getBuiltinModule('node:url').urlToHttpOptions(base);
+  const pathStart = base.origin.length;
 
   return ({ url, method, headers, body, signal }) =>
     new Promise((resolve, reject) => {
-      const request = http.request(url, { method, headers, agent }, (response) => {
-        const chunks: Buffer[] = [];
-        response.on('data', (chunk: Buffer) => chunks.push(chunk));
-        response.on('error', reject);
-        response.on('end', () =>
-          resolve({
-            status: response.statusCode ?? 0,
-            retryAfter: response.headers['retry-after'] ?? null,
-            text: Buffer.concat(chunks).toString(),
-          }),
-        );
-      });
+      const request = http.request(
+        { hostname, port, path: url.slice(pathStart), method, headers, agent },
+        (response) => {
+          const chunks: Buffer[] = [];
+          response.on('data', (chunk: Buffer) => chunks.push(chunk));
+          response.on('error', reject);
+          response.on('end', () =>
+            resolve({
+              status: response.statusCode ?? 0,
+              retryAfter: response.headers['retry-after'] ?? null,
+              text: Buffer.concat(chunks).toString(),
+            }),
+          );
+        },
+      );
       request.on('error', reject);
       signal.addEventListener('abort', () => request.destroy(new Error('The request was aborted')));
       request.end(body);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { MOST_CARRIED } from '../../src/client/worker/fetcher.ts';
 import { advance, idsOf, scriptedWorker } from './scripted.ts';
 
 const POLL_ONLY = { pollIntervalSeconds: 1, cooldownSeconds: 0 };
@@ -189,11 +190,12 @@ describe('a large worker', () => {
   });
 
   test('sends many completions beside its claim, which then need not wait for them', async () => {
-    const { claims, give, finish, sent } = await scriptedWorker({ concurrency: 30 });
-    await give(30);
-    await finish(...Array.from({ length: 30 }, (_, index) => index + 1));
-    expect(claims()[1].body).toMatchObject({ maxJobs: 30 });
+    const many = MOST_CARRIED + 1;
+    const { claims, give, finish, sent } = await scriptedWorker({ concurrency: many });
+    await give(many);
+    await finish(...Array.from({ length: many }, (_, index) => index + 1));
+    expect(claims()[1].body).toMatchObject({ maxJobs: many });
     expect(claims()[1].body.complete).toBeUndefined();
-    expect(sent('complete')[0].body.jobs).toHaveLength(30);
+    expect(sent('complete')[0].body.jobs).toHaveLength(many);
   });
 });

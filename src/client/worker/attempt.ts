@@ -7,14 +7,19 @@ export class Attempt {
   /** Copied, because the handler may change `job`. */
   readonly lease: { readonly id: string; readonly leaseToken: string };
   readonly cost: number;
+  /** On the clock of `performance.now()`. */
+  readonly claimedAt: number;
   children: ChildJob[] | undefined;
   abortedFor: AbortCause | undefined;
   isLost = false;
   isReported = false;
+  /** Claimed ahead in vain. The program never asked for it and never saw it, so it hears of no outcome. */
+  isSurplus = false;
   /** Made on first use: it costs more than all the rest of a short job. */
   #controller: AbortController | undefined;
 
-  constructor(job: ClaimedJob) {
+  constructor(job: ClaimedJob, claimedAt: number) {
+    this.claimedAt = claimedAt;
     this.job = job;
     this.lease = { id: job.id, leaseToken: job.leaseToken };
     this.cost = job.cost;

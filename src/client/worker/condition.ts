@@ -4,6 +4,7 @@ export class Condition {
 
   /** Resolves once `holds` is true, or the signal is aborted. */
   until(holds: () => boolean, signal: AbortSignal): Promise<void> {
+    if (signal.aborted || holds()) return Promise.resolve();
     return new Promise((resolve) => {
       const check = (): void => {
         if (!signal.aborted && !holds()) return;
@@ -13,7 +14,6 @@ export class Condition {
       };
       this.#checks.add(check);
       signal.addEventListener('abort', check);
-      check();
     });
   }
 

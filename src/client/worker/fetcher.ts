@@ -1,5 +1,5 @@
 import type { ClaimedJob, ClaimRequest, CompleteItem, CompleteResult } from '../../contract/index.ts';
-import { randomId } from '../random-id.ts';
+import { idSeries } from '../random-id.ts';
 import { nextTurn, pause } from '../waiting.ts';
 import { type Batcher, MAX_BATCH_JOBS } from './batcher.ts';
 import { Condition } from './condition.ts';
@@ -11,7 +11,7 @@ import type { Slots } from './slots.ts';
 const LEAST_EMPTY_POLL_MS = 250;
 const RECOVERY_SECONDS = 2;
 /** A claim waits for the completions that it carries, so more than this go beside it. */
-const MOST_CARRIED = 20;
+export const MOST_CARRIED = 20;
 
 export interface FetcherParts {
   link: Link;
@@ -29,12 +29,14 @@ export function fetchersFor(settings: WorkerSettings, parts: FetcherParts): Fetc
 }
 
 /**
- * The fetching rule. It never claims without a free slot. After a full answer it claims as soon as a slot is
- * free; only after a short one does it wait, in a long poll or for the poll interval. The cooldown bounds both.
+ * The fetching rule. It claims only for slots that are free or about to be. After a full answer it claims as soon
+ * as there is one; only after a short one does it wait, in a long poll or for the poll interval. The cooldown
+ * bounds both.
  */
 export class Fetcher {
   readonly #settings: WorkerSettings;
   readonly #parts: FetcherParts;
+  readonly #nextClaimId = idSeries();
   readonly #room = new Condition();
   readonly #stopping = new AbortController();
   /** Ends the claim or the sleep that is under way. */
@@ -62,10 +64,11 @@ export class Fetcher {
       // Jobs that end together share one claim.
       await nextTurn();
       if (signal.aborted) return this.#recoverLostAnswer();
-      if (this.#parts.slots.free <= 0) continue;
+      const maxJobs = Math.min(this.#parts.slots.free, MAX_BATCH_JOBS);
+      if (maxJobs <= 0) continue;
 
       coolAt = performance.now() + cooldownSeconds * 1000;
-      wasShort = await this.#fetch(wasShort && !pollIntervalSeconds);
+      wasShort = await this.#fetch(maxJobs, wasShort && !pollIntervalSeconds);
       if (wasShort && pollIntervalSeconds && !this.#hasRoomGrown) {
         await this.#wait(() => pause(pollIntervalSeconds * 1000, this.#interrupt.signal));
       }
@@ -85,11 +88,10 @@ export class Fetcher {
   }
 
   /** Makes one claim and hands its jobs on. True if the answer was short. */
-  async #fetch(isLongPoll: boolean): Promise<boolean> {
+  async #fetch(maxJobs: number, isLongPoll: boolean): Promise<boolean> {
     const { queues, workerId, leaseSeconds, capacity, maxCost, waitSeconds = 30 } = this.#settings;
     const { slots, onJobs } = this.#parts;
-    const maxJobs = Math.min(slots.free, MAX_BATCH_JOBS);
-    const claimId = this.#unanswered?.claimId ?? randomId();
+    const claimId = this.#unanswered?.claimId ?? this.#nextClaimId();
     const inUse = capacity === undefined ? undefined : slots.inUse;
     const request = { queues, maxJobs, workerId, leaseSeconds, capacity, inUse, maxCost, claimId };
     this.#unanswered = request;
@@ -97,6 +99,7 @@ export class Fetcher {
     if (this.#interrupt.signal.aborted) this.#interrupt = new AbortController();
 
     let jobs: ClaimedJob[];
+    const askedAt = performance.now();
     slots.asked += maxJobs;
     try {
       jobs = await (isLongPoll
@@ -109,6 +112,8 @@ export class Fetcher {
       slots.asked -= maxJobs;
     }
     this.#unanswered = undefined;
+    if (!isLongPoll) slots.pace.claimTook(performance.now() - askedAt);
+    slots.pace.answered(jobs.length >= maxJobs);
     onJobs(jobs);
     return jobs.length < maxJobs && slots.free > 0;
   }

@@ -21,7 +21,10 @@ export interface WorkerSettings {
   capacity?: number;
   /** The largest job over `capacity` that the worker takes, alone, when idle. Default: any. */
   maxCost?: number;
-  /** Extra slots whose jobs are leased and wait for a running one to end. Default 0. */
+  /**
+   * Extra slots whose jobs are leased and wait for a running one to end. Default: none, but while there is a
+   * backlog of short jobs the worker claims for the slots that are about to come free. 0 turns that off.
+   */
   prefetch?: number;
   /** Default: host name, process id and a random suffix. */
   workerId?: string;
@@ -35,7 +38,10 @@ export interface WorkerSettings {
   pollIntervalSeconds?: number;
   /** The least time from one claim to the next. Default 0, or 0.1 with `pollIntervalSeconds`. */
   cooldownSeconds?: number;
-  /** Called once for each claimed job, when the service has answered its report. */
+  /**
+   * Called once for each claimed job, when the service has answered its report. A job that the worker claimed
+   * ahead and handed back for lack of a slot is left out.
+   */
   onOutcome?: (job: ClaimedJob, outcome: Outcome) => void;
   /** Told of trouble that the worker rides out, once per outage. Default: `console.error`. */
   onError?: (error: Error) => void;

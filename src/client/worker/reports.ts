@@ -41,7 +41,13 @@ export class Reports {
     } catch (error) {
       return this.#failForResult(attempt, errorReport(error).message);
     }
-    const answer = await this.completions.add(completion.item, completion.size).catch(asRefusal);
+    let answer: Answer;
+    // Not `.catch`, which would cost every job another promise.
+    try {
+      answer = await this.completions.add(completion.item, completion.size);
+    } catch (error) {
+      answer = asRefusal(error);
+    }
     return isRefusal(answer) ? this.#failForResult(attempt, answer.detail) : outcome('completed', answer);
   }
 

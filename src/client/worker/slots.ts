@@ -1,5 +1,6 @@
 import type { Attempt } from './attempt.ts';
 import type { WorkerSettings } from './options.ts';
+import { Pace } from './pace.ts';
 
 const CONCURRENCY_WITH_CAPACITY = 1000;
 const LEAST_REPORTS_ALLOWED = 1000;
@@ -7,8 +8,9 @@ const LEAST_REPORTS_ALLOWED = 1000;
 /** The jobs in hand, and the room that they leave. */
 export class Slots {
   readonly running = new Set<Attempt>();
-  /** Prefetched, in the order of their claim. */
+  /** Prefetched or claimed ahead, in the order of their claim. */
   readonly waiting = new Set<Attempt>();
+  readonly pace: Pace;
   inUse = 0;
   /** Slots that claims in flight may fill. */
   asked = 0;
@@ -18,7 +20,9 @@ export class Slots {
   readonly #prefetch: number;
   readonly #capacity: number;
 
-  constructor({ concurrency, capacity, prefetch }: WorkerSettings) {
+  constructor(settings: WorkerSettings) {
+    const { concurrency, capacity, prefetch } = settings;
+    this.pace = new Pace(settings);
     this.#concurrency = concurrency ?? (capacity === undefined ? 1 : CONCURRENCY_WITH_CAPACITY);
     this.#prefetch = prefetch ?? 0;
     this.#capacity = capacity ?? Infinity;
@@ -29,9 +33,11 @@ export class Slots {
     return this.reporting >= Math.max(LEAST_REPORTS_ALLOWED, 2 * (this.#concurrency + this.#prefetch));
   }
 
+  /** How many jobs a claim may ask for now. */
   get free(): number {
     if (this.inUse >= this.#capacity || this.isBehind) return 0;
-    return this.#concurrency + this.#prefetch - this.running.size - this.waiting.size - this.asked;
+    const places = this.#concurrency + this.#prefetch + this.pace.ahead;
+    return places - this.running.size - this.waiting.size - this.asked;
   }
 
   take(attempt: Attempt): void {
@@ -49,6 +55,8 @@ export class Slots {
   }
 
   giveUp(attempt: Attempt): void {
-    if (this.running.delete(attempt) || this.waiting.delete(attempt)) this.inUse -= attempt.cost;
+    const wasRunning = this.running.delete(attempt);
+    if (wasRunning) this.pace.jobEnded();
+    if (wasRunning || this.waiting.delete(attempt)) this.inUse -= attempt.cost;
   }
 }

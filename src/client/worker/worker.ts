@@ -9,6 +9,7 @@ import { FailJob, type Handler, ReleaseJob } from './handler.ts';
 import { Heartbeats } from './heartbeats.ts';
 import { Link } from './link.ts';
 import { checkOptions, type Outcome, type WorkerOptions } from './options.ts';
+import { LONGEST_WAIT_MS } from './pace.ts';
 import { Reports } from './reports.ts';
 import { Slots } from './slots.ts';
 
@@ -36,6 +37,7 @@ export class Worker<Payloads = Record<string, unknown>> {
   readonly #graceOver = new AbortController();
   readonly #ended = new AbortController();
   #unreported = 0;
+  #surplusTimer: ReturnType<typeof setTimeout> | undefined;
   #running: Promise<void> | undefined;
   #windingDown: Promise<void> | undefined;
 
@@ -98,6 +100,7 @@ export class Worker<Payloads = Record<string, unknown>> {
 
   async #windDown(abortSeconds: number): Promise<void> {
     const { running, waiting } = this.#slots;
+    clearTimeout(this.#surplusTimer);
     for (const attempt of waiting) this.#end(attempt, () => this.#reports.release(attempt));
     await this.#progress.until(() => running.size === 0, this.#graceOver.signal);
     for (const attempt of running) attempt.abort('shutdown');
@@ -106,7 +109,8 @@ export class Worker<Payloads = Record<string, unknown>> {
   }
 
   #accept(jobs: ClaimedJob[]): void {
-    const attempts = jobs.map((job) => new Attempt(job));
+    const now = performance.now();
+    const attempts = jobs.map((job) => new Attempt(job, now));
     this.#unreported += attempts.length;
     this.#heartbeats.hold(attempts);
     for (const attempt of attempts) {
@@ -114,6 +118,21 @@ export class Worker<Payloads = Record<string, unknown>> {
       else this.#slots.take(attempt);
     }
     this.#startWaiting();
+    if (this.#slots.pace.mayClaimAhead && !this.#surplusTimer) this.#handBackSurplus();
+  }
+
+  /** Releases the jobs that were claimed ahead and found no slot in time, and comes back for the next in line. */
+  #handBackSurplus(): void {
+    this.#surplusTimer = undefined;
+    for (const attempt of this.#slots.waiting) {
+      const leftMs = attempt.claimedAt + LONGEST_WAIT_MS - performance.now();
+      if (leftMs > 0) {
+        this.#surplusTimer = startTimer(() => this.#handBackSurplus(), leftMs);
+        return;
+      }
+      attempt.isSurplus = true;
+      this.#end(attempt, () => this.#reports.release(attempt));
+    }
   }
 
   #startWaiting(): void {
@@ -136,17 +155,24 @@ export class Worker<Payloads = Record<string, unknown>> {
     this.#startWaiting();
   }
 
-  /** Async even when the handler throws at once, so that a thousand such jobs do not nest. */
-  async #handle(attempt: Attempt): Promise<unknown> {
-    // A prefetched job may have been cancelled or lost while it waited.
-    if (attempt.abortedFor) throw attempt.signal.reason;
-    const { type } = attempt.job;
+  /** Rejects rather than throws, so that a thousand jobs that fail at once do not nest. */
+  #handle(attempt: Attempt): unknown {
+    try {
+      // A job may have been cancelled or lost while it waited for a slot.
+      if (attempt.abortedFor) throw attempt.signal.reason;
+      const handler = this.#handlerFor(attempt.job);
+      return handler(attempt.job, new Context(attempt, this.#heartbeats));
+    } catch (thrown) {
+      return Promise.reject(thrown);
+    }
+  }
+
+  #handlerFor({ type }: ClaimedJob): Handler {
     const handler = this.#handlers.get(type) ?? this.#options.handler;
-    if (!handler)
-      throw new FailJob(`Worker ${this.id} has no handler for the type ${JSON.stringify(type)}`, {
-        code: 'unknown_type',
-      });
-    return handler(attempt.job, new Context(attempt, this.#heartbeats));
+    if (handler) return handler;
+    throw new FailJob(`Worker ${this.id} has no handler for the type ${JSON.stringify(type)}`, {
+      code: 'unknown_type',
+    });
   }
 
   #end(attempt: Attempt, report: () => Promise<Outcome>): void {
@@ -168,7 +194,7 @@ export class Worker<Payloads = Record<string, unknown>> {
       this.#link.warn(error);
     }
     try {
-      this.#options.onOutcome?.(attempt.job, outcome);
+      if (!attempt.isSurplus) this.#options.onOutcome?.(attempt.job, outcome);
     } catch (error) {
       this.#link.warn(error);
     }

@@ -1,4 +1,4 @@
-import type { Static } from 'typebox';
+import Type, { type Static } from 'typebox';
 import { DEFAULTS } from './defaults.ts';
 import {
   anyJson,
@@ -95,6 +95,19 @@ export const BulkEnqueueResponse = named('BulkEnqueueResponse', 'The jobs that a
   jobs: list(EnqueuedJob, 'In the order of the request.'),
 });
 export type BulkEnqueueResponse = Static<typeof BulkEnqueueResponse>;
+
+export const IdempotencyHeader = Type.Object({
+  'Idempotency-Key': optional(
+    Type.String({
+      minLength: 1,
+      maxLength: LIMITS.labelLength,
+      pattern: '^[ -~]+$',
+      'x-rule': 'hold only printable ASCII characters',
+      description:
+        'A repeat of the request by the same API key within an hour gets the first answer, and stores nothing.',
+    }),
+  ),
+});
 
 export const BatchEnqueueRequest = named('BatchEnqueueRequest', 'Independent enqueues in one request.', {
   jobs: list(QueuedJob, 'They line up in this order.', { maxItems: LIMITS.jobsPerEnqueue }),

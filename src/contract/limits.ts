@@ -16,7 +16,9 @@ export const LIMITS = {
   valuesPerBody: 1_000_000,
   /** Of a claim or a list, which return fewer jobs to stay under it. */
   answerBytes: 32 * MIB,
-  /** In one bulk call, or one `children`. */
+  /** How long a request's `Idempotency-Key` is remembered. */
+  receiptSeconds: 3600,
+  /** In one bulk call or batch, or one `children`. */
   jobsPerEnqueue: 10_000,
   /** In one claim, or one batch of lease calls. */
   jobsPerClaim: 1000,

@@ -8,7 +8,7 @@ import { Changes } from './changes.ts';
 import type { Core } from './core.ts';
 import { Dispatcher } from './dispatch/dispatcher.ts';
 import { createRepeatClaim, type RepeatClaim } from './dispatch/repeat.ts';
-import { createEnqueue, type Enqueue } from './enqueue/enqueue.ts';
+import { createEnqueues, type Enqueues } from './enqueue/enqueue.ts';
 import { type Complete, createComplete } from './leases/complete.ts';
 import { createFail, type Fail } from './leases/fail.ts';
 import { createHeartbeat, type Heartbeat } from './leases/heartbeat.ts';
@@ -21,8 +21,7 @@ import { Settler } from './workflows/settler.ts';
  * One instance's state. It is all a cache or a buffer: PostgreSQL has the truth. Each of its calls gathers
  * its own batches, so that a flood of one kind never holds up another.
  */
-export interface Engine extends Core {
-  readonly enqueue: Enqueue;
+export interface Engine extends Core, Enqueues {
   readonly repeatClaim: RepeatClaim;
   readonly heartbeat: Heartbeat;
   readonly complete: Complete;
@@ -49,7 +48,7 @@ export function createEngine({ db, log, notifications, maxWaitingClaims }: Engin
   const forClaims: Core = { ...core, db: withShare(db, 'claims') };
   return {
     ...core,
-    enqueue: createEnqueue(core),
+    ...createEnqueues(core),
     repeatClaim: createRepeatClaim(forClaims),
     heartbeat: createHeartbeat(core),
     complete: createComplete(core),

@@ -75,6 +75,10 @@ export function unknownJob(id: string): Problem {
   return new Problem('not_found', `There is no job ${JSON.stringify(id)}. It may be past its retention.`);
 }
 
+export function unreachedQueue(queue: string): Problem {
+  return new Problem('forbidden', `queue is ${queue}, which this key does not reach.`);
+}
+
 export function foreignQueue(field: string, queue: string): Problem {
   return new Problem('forbidden', `${field} names the queue ${queue}, which this key may not use.`);
 }

@@ -16,6 +16,8 @@ export interface Write {
   readonly size: number;
   /** Names what it is most likely to find locked. Of the requests that wait for one thing, only one keeps trying. */
   readonly lock?: string | undefined;
+  /** It stays out of shared batches, however small it is. */
+  readonly alone?: boolean;
 }
 
 export interface WriteKind<Request, Row> {
@@ -52,7 +54,7 @@ export class SharedWrites<Request extends Write, Row> {
   async submit(request: Request): Promise<Row[]> {
     const { owner, size, lock } = request;
     const { batchSize } = this.#kind;
-    if (size < batchSize && (lock === undefined || !this.#tries.has(lock))) {
+    if (size < batchSize && !request.alone && (lock === undefined || !this.#tries.has(lock))) {
       const own = this.#apart.size > 0 ? this.#apart.get(owner.join(' ')) : undefined;
       try {
         return await (own?.batches ?? this.#shared).submit(request, size, owner);

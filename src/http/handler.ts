@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { DEFAULT_PAGE_SIZE, type PageQuery, type Schema } from '../contract/index.ts';
+import { DEFAULT_PAGE_SIZE, type PageQuery, Problem, type Schema } from '../contract/index.ts';
 import { type Engine, engineFor } from '../engine/engine.ts';
+import type { RequestKey } from '../engine/enqueue/request.ts';
 import { type Grant, KEYLESS, NO_KEY } from '../engine/keys/grant.ts';
 import { assertReach, authorise, bearerToken, unknownKey } from './access/authorise.ts';
 import type { Admission, Ticket } from './admission.ts';
@@ -9,6 +10,7 @@ import { bodyParser } from './input/body.ts';
 import { decodeBody } from './input/decode.ts';
 import { parameterParser } from './input/parameters.ts';
 import { receiveBody } from './input/receive.ts';
+import { fingerprintOf, idempotencyKeyOf } from './input/request-key.ts';
 import { Slices } from './input/slices.ts';
 import { LARGE_BODY, type ParsingTurns } from './input/turns.ts';
 import type { HttpLimits } from './limits.ts';
@@ -45,6 +47,8 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
   // Probes add parameters of their own to health checks.
   const parseQuery = open ? undefined : parameterParser(route.query ?? NO_FIELDS);
   const parseBody = route.method === 'GET' ? undefined : bodyParser(route.body ?? NO_FIELDS, limits);
+  const parseItems =
+    route.items && bodyParser(route.body as Schema, { ...limits, itemAlone: route.items.alone });
   const serialise = inParts(route.contentType ? String : serialiser(route.response));
   const contentType = route.contentType ?? 'application/json; charset=utf-8';
   const engines = new WeakMap<Grant, Engine>();
@@ -54,11 +58,19 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
     return engines.get(grant) as Engine;
   }
 
-  async function parseInTurns(bytes: Buffer, keyId: string): Promise<unknown> {
+  async function parseInTurns(bytes: Buffer, keyId: string, parse = parseBody): Promise<unknown> {
     const turn = (): Promise<void> => parsing.wait(keyId);
     await turn();
     const text = decodeBody(bytes);
-    return new Slices().parse((slices) => parseBody?.(text, slices), turn);
+    return new Slices().parse((slices) => parse?.(text, slices), turn);
+  }
+
+  /** Reads a refused body again, in case only some of its items are at fault. In turns, since refusals are slow to word. */
+  async function parseAgain(bytes: Buffer, keyId: string, refusal: unknown): Promise<unknown> {
+    if (!parseItems || !(refusal instanceof Problem)) throw refusal;
+    const body = await parseInTurns(bytes, keyId, parseItems);
+    if (!route.items?.areIndependent(body)) throw refusal;
+    return body;
   }
 
   return async (request: Request, reply: FastifyReply): Promise<void> => {
@@ -85,12 +97,25 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
       const query = parseQuery?.(request.query);
       assertReach(caller, params);
       assertReach(caller, query);
+      const idempotencyKey = route.repeatable ? idempotencyKeyOf(request.headers) : undefined;
 
       const { keyId } = caller;
       ticket = open ? admission.ticket(traffic, keyId) : admission.admit(traffic, keyId);
       let bytes = parseBody && (await receiveBody(request.raw, ticket));
-      const isLarge = bytes !== undefined && bytes.length > LARGE_BODY;
-      const body = bytes && (isLarge ? await parseInTurns(bytes, keyId) : parseBody?.(decodeBody(bytes)));
+      let body: unknown;
+      let requestKey: RequestKey | undefined;
+      if (bytes) {
+        try {
+          body =
+            bytes.length > LARGE_BODY ? await parseInTurns(bytes, keyId) : parseBody?.(decodeBody(bytes));
+        } catch (refusal) {
+          body = await parseAgain(bytes, keyId, refusal);
+        }
+        if (idempotencyKey !== undefined) {
+          const fingerprint = await fingerprintOf(route.operationId, request.params.queue ?? '', bytes);
+          requestKey = { key: idempotencyKey, fingerprint };
+        }
+      }
       // Or it would stay in memory beside its text until the answer.
       bytes = undefined;
 
@@ -109,6 +134,7 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
         params,
         query,
         body,
+        requestKey,
         presence,
         ticket,
         room,

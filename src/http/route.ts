@@ -2,6 +2,7 @@ import type { Static, TSchema } from 'typebox';
 import type { CurrentKey, Scope } from '../contract/index.ts';
 import type { Caller, Presence } from '../engine/access.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { RequestKey } from '../engine/enqueue/request.ts';
 import type { KeyRing } from '../engine/keys/key-ring.ts';
 import type { Room } from '../engine/room.ts';
 import type { Ticket, Traffic } from './admission.ts';
@@ -30,6 +31,8 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> extends
   readonly params: Params;
   readonly query: Query;
   readonly body: Body;
+  /** If the route is `repeatable`, and the request has an `Idempotency-Key`. */
+  readonly requestKey: RequestKey | undefined;
   readonly presence: Presence;
   readonly ticket: Ticket;
   /** An answer that may be much larger than its request asks for room before it is read. */
@@ -68,6 +71,15 @@ export interface Route<
   readonly params?: Params;
   readonly query?: Query;
   readonly body?: Body;
+  /** It heeds `Idempotency-Key`. */
+  readonly repeatable?: boolean;
+  /** The headers that the OpenAPI document gives as parameters. */
+  readonly headers?: TSchema;
+  /**
+   * For a body whose list of items stands for separate calls: the body of such a call, and whether this request
+   * wants them kept apart. If so, an item that cannot be read reaches `handle` as a Problem.
+   */
+  readonly items?: { readonly alone: TSchema; areIndependent(body: Static<Body>): boolean };
   readonly response: Response;
   /** For an answer that is a string to send as it is, and not JSON. */
   readonly contentType?: string;

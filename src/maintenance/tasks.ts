@@ -9,8 +9,8 @@ import { promote } from './promote.ts';
 import { rebuildIndexes } from './rebuild-indexes.ts';
 import { reclaim } from './reclaim.ts';
 import type { Task } from './runner.ts';
+import { trimReceipts, trimStarts } from './trim-expired.ts';
 import { trimNews } from './trim-news.ts';
-import { trimStarts } from './trim-starts.ts';
 import { vacuum } from './vacuum.ts';
 
 export function tasksFor(whole: Engine, { retention }: { retention: boolean }): Task[] {
@@ -27,6 +27,7 @@ export function tasksFor(whole: Engine, { retention }: { retention: boolean }): 
     { name: 'roll-up', everyMs: 1000, run: () => rollUpCounts(db) },
     trimNews(engine),
     trimStarts(engine),
+    trimReceipts(engine),
     { name: 'record-workers', everyMs: 3000, run: () => workers.flush().then(() => false) },
     rebuildIndexes(engine),
   ];

@@ -18,6 +18,11 @@ export async function foreignTo(admin) {
       { path: '/v1/queues/own/jobs', body: { dependsOn: [id] }, status: 400 },
     ],
     'POST /v1/jobs/bulk': [{ body: { jobs: [{ queue: 'own' }, { queue: 'foreign' }] }, status: 403 }],
+    'POST /v1/jobs/batch': [
+      { body: { jobs: [{ queue: 'own' }, { queue: 'foreign' }], atomic: true }, status: 403 },
+      // The refusal repeats the name that it was given.
+      { body: { jobs: [{ queue: 'theirs' }, { queue: 'own', dependsOn: [id] }] }, status: 200 },
+    ],
     'POST /v1/claim': [
       { body: { queues: ['own', 'foreign'] }, status: 403 },
       { body: { queues: ['own'], maxJobs: 0, complete: [{ id, leaseToken }] }, status: 200 },

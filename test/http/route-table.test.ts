@@ -20,7 +20,9 @@ const PUBLIC = ['/healthz', '/readyz'];
 /** The rules of docs/access.md, written apart from the routes' own declarations. */
 const MAY = {
   produce: (call) =>
-    /^(POST \/v1\/(queues\/:queue\/jobs|jobs\/bulk|jobs\/:id\/cancel)|GET \/v1\/jobs\/:id)$/.test(call),
+    /^(POST \/v1\/(queues\/:queue\/jobs|jobs\/(bulk|batch)|jobs\/:id\/cancel)|GET \/v1\/jobs\/:id)$/.test(
+      call,
+    ),
   work: (call) => /^POST \/v1\/(claim|(jobs\/:id|leases)\/(heartbeat|complete|fail|release))$/.test(call),
   read: (call) => call.startsWith('GET') && call !== 'GET /v1/keys',
   admin: () => true,

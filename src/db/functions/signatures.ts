@@ -96,9 +96,16 @@ export const SIGNATURES = {
     many: true,
   },
   enqueue_jobs: {
-    takes: { p_specs: 'json', p_payloads: 'text', p_heavy: 'bool' },
-    gives: { id: 'int8', duplicate: 'bool' },
-    many: true,
+    takes: {
+      p_specs: 'json',
+      p_payloads: 'text',
+      p_count: 'int4',
+      p_heavy: 'bool',
+      'p_receipts?': 'json',
+      'p_separately?': 'bool',
+      'p_refuse_locked?': 'bool',
+    },
+    gives: { ids: 'int8[]', same: 'int8[]', refused: 'json', repeats: 'json' },
   },
   error_counts: {
     takes: { of_queue: 'text', most_jobs: 'int4', skip: 'int4', most: 'int4' },
@@ -585,6 +592,10 @@ export const SIGNATURES = {
   trim_news: {
     takes: { p_from: 'xid8', p_upto: 'xid8', p_limit: 'int4' },
     gives: { more: 'bool', reached: 'xid8' },
+  },
+  trim_receipts: {
+    takes: { p_from: 'timestamptz', p_limit: 'int4' },
+    gives: { upto: 'timestamptz', more: 'bool' },
   },
   trim_starts: {
     takes: { p_from: 'timestamptz', p_limit: 'int4' },

@@ -6,6 +6,7 @@ export * from './keys.ts';
 export * from './live-jobs.ts';
 export * from './outcomes.ts';
 export * from './queues.ts';
+export * from './receipts.ts';
 export * from './schedules.ts';
 export * from './statistics.ts';
 export * from './upkeep.ts';

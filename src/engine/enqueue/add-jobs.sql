@@ -1,37 +1,49 @@
--- Every job comes into being here. `p_payloads` holds the payloads joined by chr(1), which JSON cannot
--- contain. Each feature is looked for in the text first, so that a plain job costs one statement.
+-- Stores jobs, and gives a row for each. `p_payloads` holds the payloads joined by chr(1), which JSON cannot contain.
 create function leasehold.add_jobs(
   p_specs json, p_payloads text, p_parent_id bigint default null, p_schedule text default null
 ) returns table (id bigint, duplicate boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
+declare
+  v_payloads text[] := string_to_array(p_payloads, chr(1), '');
+  v_ids bigint[] := leasehold.new_ids(greatest(1, cardinality(v_payloads)));
+  v_same bigint[] := leasehold.store_jobs(p_specs, v_payloads, v_ids, null, p_parent_id, p_schedule);
+begin
+  return query
+  select coalesce(item.same, item.id), item.same is not null from unnest(v_ids, v_same) as item (id, same);
+end $$;
+
+-- Every job comes into being here, under its id in `p_ids`, unless it has an entry in `p_same`. Gives `p_same` with the
+-- job that each duplicate stands for. Each feature is looked for in the text first, so that a plain job costs one
+-- statement. The caller pins the plans.
+create function leasehold.store_jobs(
+  p_specs json, p_payloads text[], p_ids bigint[], p_same bigint[], p_parent_id bigint default null, p_schedule text default null
+) returns bigint[] language plpgsql volatile as $$
 #variable_conflict use_column
 declare
   v_text text := p_specs::text;
-  v_payloads text[] := string_to_array(p_payloads, chr(1), '');
   v_at timestamptz := leasehold.now();
-  v_ids bigint[] := leasehold.new_ids(greatest(1, cardinality(v_payloads)));
   v_keyed boolean := strpos(v_text, '"idempotencyKey"') > 0;
   v_unique boolean := strpos(v_text, '"uniqueKey"') > 0;
   -- By item: the job that it duplicates, and the started job whose key it takes over.
-  v_same bigint[];
+  v_same bigint[] := p_same;
   v_follows bigint[];
   v_replacing integer[];
   v_schedule text := p_schedule;
   v_run_id bigint;
 begin
-  if v_keyed or v_unique then v_same := array_fill(null::bigint, array[cardinality(v_ids)]); end if;
-  if v_keyed then v_same := leasehold.take_idempotency_keys(p_specs, v_ids, v_same); end if;
+  if (v_keyed or v_unique) and v_same is null then v_same := array_fill(null::bigint, array[cardinality(p_ids)]); end if;
+  if v_keyed then v_same := leasehold.take_idempotency_keys(p_specs, p_ids, v_same); end if;
   if v_unique then
-    select * into v_same, v_follows, v_replacing from leasehold.take_unique_keys(p_specs, v_ids, v_same);
+    select * into v_same, v_follows, v_replacing from leasehold.take_unique_keys(p_specs, p_ids, v_same);
   end if;
   if p_parent_id is not null then
     select schedule, run_id into v_schedule, v_run_id from leasehold.jobs where id = p_parent_id;
   end if;
 
   with given as (
-    select s.*, v_ids[s.n] as id,
+    select s.*, p_ids[s.n] as id,
       greatest(v_at, s.run_at, v_at + make_interval(secs => s.delay_seconds)) as due,
       s.depends_on is not null or s.after is not null or v_follows[s.n] is not null as waits,
       v_follows[s.n] is null as descends
@@ -39,7 +51,7 @@ begin
     where v_same[s.n] is null
   ), new as materialized (
     select n, id, queue, due, waits, {{storedOptions}},
-      v_ids[coalesce(place, n)] as position,
+      p_ids[coalesce(place, n)] as position,
       case when waits then 'waiting' when due > v_at then 'scheduled' else 'ready' end as state,
       queue_is_ordered and group_name <> '' and not waits and due <= v_at as in_line,
       case when descends then p_parent_id end as parent_id,
@@ -47,14 +59,14 @@ begin
     from given
   ), stored as (
     insert into leasehold.jobs (id, created_at, queue, payload, parent_id, schedule, run_id, {{storedOptions}})
-    select id, v_at, queue, v_payloads[n], parent_id, schedule,
+    select id, v_at, queue, p_payloads[n], parent_id, schedule,
       case when schedule is not null then coalesce(v_run_id, id) end, {{storedOptions}}
     from new
   ), live as (
     insert into leasehold.live_jobs (
       id, position, run_at, input_bytes, in_line, state, queue, waiting_on, parent_id, schedule, {{liveOptions}}
     )
-    select id, position, due, coalesce(octet_length(v_payloads[n]), 0) + coalesce(octet_length(metadata), 0),
+    select id, position, due, coalesce(octet_length(p_payloads[n]), 0) + coalesce(octet_length(metadata), 0),
       in_line, state, queue, case when waits then 'dependencies' end, parent_id, schedule, {{liveOptions}}
     from new
   ), lanes as (
@@ -69,11 +81,9 @@ begin
   from lanes where state = 'ready' group by queue;
 
   if v_follows is not null or strpos(v_text, '"dependsOn"') > 0 or strpos(v_text, '"after"') > 0 then
-    perform leasehold.link_dependencies(p_specs, v_ids, v_same, v_follows, p_parent_id);
+    perform leasehold.link_dependencies(p_specs, p_ids, v_same, v_follows, p_parent_id);
   end if;
-  if v_replacing is not null then perform leasehold.replace_jobs(p_specs, v_payloads, v_same, v_replacing, v_at); end if;
+  if v_replacing is not null then perform leasehold.replace_jobs(p_specs, p_payloads, v_same, v_replacing, v_at); end if;
   if strpos(v_text, '"groupVersion"') > 0 then perform leasehold.record_versions(p_specs, v_at); end if;
-
-  return query
-  select coalesce(item.same, item.id), item.same is not null from unnest(v_ids, v_same) as item (id, same);
+  return v_same;
 end $$;

@@ -22,7 +22,7 @@ interface Spec extends Omit<QueuedJob, 'metadata'> {
   reach?: string;
 }
 
-/** One request's jobs, checked and ready for `leasehold.add_jobs`. */
+/** One request's jobs, as `leasehold.store_jobs` takes them. */
 export interface Additions extends Write {
   readonly specs: readonly Spec[];
   readonly payloads: readonly string[];
@@ -39,18 +39,44 @@ function fieldName(path: string, index: number, name: string): string {
   return path === '' ? name : `${path}[${index}].${name}`;
 }
 
+/** Checks jobs that are stored together, and may name each other. */
 export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options: AddOptions): Additions {
   const field = (index: number, name: string): string => fieldName(options.path, index, name);
+  const additions = additionsOf(caller, jobs, options.path);
+  let hasRefs = false;
+  for (const [index, job] of jobs.entries()) {
+    if (!reaches(caller, job.queue)) throw foreignQueue(field(index, 'queue'), job.queue);
+    check(job, index, field);
+    hasRefs ||= job.ref !== undefined || job.dependsOnRefs !== undefined;
+  }
+
+  if (hasRefs) {
+    for (const [index, targets] of resolveRefs(jobs, field).entries()) {
+      (additions.specs[index] as Spec).after = targets?.map((target) => target + 1);
+    }
+  }
+  if (options.shuffle) shuffle(additions.specs, additions.payloads);
+  return additions;
+}
+
+const ownName = (_index: number, name: string): string => name;
+
+/** Checks a job's fields as if it were the only one in its request. */
+export function checkAlone(job: QueuedJob): void {
+  check(job, 0, ownName);
+  if (job.dependsOnRefs !== undefined) resolveRefs([job], ownName);
+}
+
+/** The jobs as they are, without their checks or the links between them. */
+export function additionsOf(caller: Caller, jobs: readonly QueuedJob[], path: string): Additions {
   const specs: Spec[] = [];
   const payloads: string[] = [];
-  const dependencies = countDependencies(jobs, options.path);
+  const dependencies = countDependencies(jobs, path);
   let work = 0;
   let bytes = 0;
-  let hasRefs = false;
 
   for (const job of jobs) {
-    check(caller, job, specs.length, field);
-    const { payload, metadata, dependsOnRefs, ...rest } = job;
+    const { payload, metadata, dependsOnRefs: _, ...rest } = job;
     const spec: Spec = rest;
     if (metadata !== undefined) spec.metadata = JSON.stringify(metadata);
     if (job.dependsOn !== undefined && caller.reach !== null) spec.reach = caller.reach;
@@ -58,16 +84,9 @@ export function prepareJobs(caller: Caller, jobs: readonly QueuedJob[], options:
     specs.push(spec);
     payloads.push(text);
     bytes += text.length + (spec.metadata?.length ?? 0);
-    hasRefs ||= job.ref !== undefined || dependsOnRefs !== undefined;
     work += job.onDuplicate === 'replace' || job.groupVersion !== undefined ? WORK_OF_A_CHANGE : 1;
   }
 
-  if (hasRefs) {
-    for (const [index, targets] of resolveRefs(jobs, field).entries()) {
-      (specs[index] as Spec).after = targets?.map((target) => target + 1);
-    }
-  }
-  if (options.shuffle) shuffle(specs, payloads);
   const size = sizeOf(work, bytes, dependencies);
   // Of several jobs, there is no telling which one meets a lock.
   const lock = jobs.length === 1 ? lockOf(jobs[0] as QueuedJob) : undefined;
@@ -95,13 +114,7 @@ function lockOf(job: QueuedJob): string | undefined {
   return JSON.stringify([queue, uniqueKey, onDuplicate, groupVersion, groupVersion && group]);
 }
 
-function check(
-  caller: Caller,
-  job: QueuedJob,
-  index: number,
-  field: (index: number, name: string) => string,
-): void {
-  if (!reaches(caller, job.queue)) throw foreignQueue(field(index, 'queue'), job.queue);
+function check(job: QueuedJob, index: number, field: (index: number, name: string) => string): void {
   if (job.runAt !== undefined && job.delaySeconds !== undefined) {
     const detail = `${field(index, 'runAt')} and delaySeconds are both given. Give one of them.`;
     throw new Problem('invalid_request', detail);
@@ -114,7 +127,7 @@ function check(
 }
 
 /** The idempotency key is left out of the hash, because clients make theirs at random. */
-function shuffle(specs: Spec[], payloads: readonly string[]): void {
+function shuffle(specs: readonly Spec[], payloads: readonly string[]): void {
   const hashed = specs.map((spec, index) => {
     const hash = createHash('sha256').update(
       JSON.stringify([spec.queue, spec.type, spec.group, spec.uniqueKey]),
@@ -132,7 +145,7 @@ function shuffle(specs: Spec[], payloads: readonly string[]): void {
 }
 
 /** The arguments of `leasehold.add_jobs`, for these requests one after another. */
-export function argumentsOf(requests: readonly Additions[]): { specs: string; payloads: string } {
+export function specsAndPayloads(requests: readonly Additions[]): { specs: string; payloads: string } {
   const specs: Spec[] = [];
   const payloads: string[] = [];
   for (const request of requests) {

@@ -3,7 +3,7 @@ import { isContention } from '../../db/errors.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { CatchUp } from '../../policy/ticks.ts';
 import { type Caller, UNRESTRICTED } from '../access.ts';
-import { argumentsOf, prepareJobs, withFieldName } from '../enqueue/specs.ts';
+import { prepareJobs, specsAndPayloads, withFieldName } from '../enqueue/specs.ts';
 import { asProblem } from '../refusals.ts';
 import { found } from './row.ts';
 
@@ -32,7 +32,7 @@ export async function termsOf(db: Queryable, { reach }: Caller, name: string): P
 
 /** A run's job as `leasehold.add_jobs` takes it. The payload never leaves the database. */
 export function specsOfRun({ queue, job }: Terms): string {
-  return argumentsOf([prepareJobs(UNRESTRICTED, [{ queue, ...JSON.parse(job) }], { path: '' })]).specs;
+  return specsAndPayloads([prepareJobs(UNRESTRICTED, [{ queue, ...JSON.parse(job) }], { path: '' })]).specs;
 }
 
 /** Throws the refusal of a run in the words of its job. Contention stays as it is, to be tried again. */

@@ -1,5 +1,5 @@
 -- Records what new jobs wait for. They are born waiting, and the settler works out the rest, so that an
--- enqueue never locks a job that a worker may be finishing. The arrays are those of `add_jobs`.
+-- enqueue never locks a job that a worker may be finishing. The arrays are those of `store_jobs`.
 create function leasehold.link_dependencies(
   p_specs json, p_ids bigint[], p_same bigint[], p_follows bigint[], p_parent_id bigint
 ) returns void language plpgsql volatile as $$

@@ -5,7 +5,7 @@ import { sqlFunction } from '../../db/functions/call.ts';
 import { withShare } from '../../db/shares.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
-import { type Additions, argumentsOf, prepareJobs, withFieldName } from '../enqueue/specs.ts';
+import { type Additions, prepareJobs, specsAndPayloads, withFieldName } from '../enqueue/specs.ts';
 import { announceEnded, column, leaseBatches } from '../leases/batches.ts';
 import type { Completed, Refusal } from '../leases/results.ts';
 import { queuesOfJobs } from '../lookup/known.ts';
@@ -62,7 +62,7 @@ export function createSplit(
 ): (caller: Caller, splits: readonly (Split | undefined)[]) => Promise<SplitRow[]> {
   const workOf = ({ children, result }: Split): number => children.size + sizeOf(0, result?.length ?? 0);
   const batches = leaseBatches<Split, Completed>(core.db, workOf, async (db, { items, leases }) => {
-    const children = items.map((item) => argumentsOf([item.children]));
+    const children = items.map((item) => specsAndPayloads([item.children]));
     const rows = await splitJobs(db, {
       ...leases,
       heavy: db.share.purpose === 'heavy leases',

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Problem } from '../../contract/index.ts';
 import { type Caller, reaches } from '../../engine/access.ts';
 import type { Grant } from '../../engine/keys/grant.ts';
+import { unreachedQueue } from '../../engine/refusals.ts';
 import type { Route } from '../route.ts';
 
 export function bearerToken({ authorization }: IncomingHttpHeaders): string {
@@ -33,5 +34,5 @@ export const noScope = (): Problem =>
 export function assertReach(caller: Caller, parameters: unknown): void {
   const queue = (parameters as { queue?: string } | undefined)?.queue;
   if (queue === undefined || reaches(caller, queue)) return;
-  throw new Problem('forbidden', `queue is ${queue}, which this key does not reach.`);
+  throw unreachedQueue(queue);
 }

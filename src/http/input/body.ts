@@ -8,8 +8,10 @@ import { unknownName } from './suggest.ts';
 
 type Reader = (scanner: Scanner) => unknown;
 
-interface Sizes {
+interface Rules {
   readonly payloadBytes: number;
+  /** With this, a bad object in a list becomes the Problem that it would be as a body of this schema. */
+  readonly itemAlone?: Schema;
 }
 
 /**
@@ -19,8 +21,8 @@ interface Sizes {
  * `JSON.parse` with Ajv or TypeBox would change payloads (long integers, `1.0`, the order of keys) and the
  * error texts. It takes from 0.7 to 2 times as long, depending on the body: see bench/http-layer.md.
  */
-export function bodyParser(schema: Schema, sizes: Sizes): (text: string, slices?: Slices) => unknown {
-  const read = reader(schema, sizes);
+export function bodyParser(schema: Schema, rules: Rules): (text: string, slices?: Slices) => unknown {
+  const read = reader(schema, rules);
   return (text, slices) => {
     const scanner = new Scanner(text, slices);
     try {
@@ -33,18 +35,18 @@ export function bodyParser(schema: Schema, sizes: Sizes): (text: string, slices?
   };
 }
 
-function reader(schema: Schema, sizes: Sizes): Reader {
+function reader(schema: Schema, rules: Rules): Reader {
   assertEnforced(schema);
   if (schema['x-never-refused']) return readErrorReport;
   if (schema['x-any-json']) {
-    const maxBytes = schema['x-any-json'] === 'payloadBytes' ? sizes.payloadBytes : LIMITS.progressBytes;
+    const maxBytes = schema['x-any-json'] === 'payloadBytes' ? rules.payloadBytes : LIMITS.progressBytes;
     return (scanner) => readAnyJson(scanner, maxBytes);
   }
   switch (schema.type) {
     case 'object':
-      return schema.properties ? objectReader(schema, sizes) : readMetadata;
+      return schema.properties ? objectReader(schema, rules) : readMetadata;
     case 'array':
-      return arrayReader(schema, sizes);
+      return arrayReader(schema, rules);
     case 'string': {
       const check = stringCheck(schema);
       return (scanner) => (scanner.peek() === QUOTE ? check(scanner.string()) : refuse(scanner, 'a string'));
@@ -66,12 +68,12 @@ function refuse(scanner: Scanner, wanted: string): never {
   throw wrongType(scanner, wanted);
 }
 
-function objectReader({ properties = {}, required = [] }: Schema, sizes: Sizes): Reader {
+function objectReader({ properties = {}, required = [] }: Schema, rules: Rules, listed?: string[]): Reader {
   const fields = new Map(
     Object.entries(properties).map(([name, schema]) => {
       // Not for a list that may not be empty: a key's `queues: []` must not come to mean all.
       const blankMeansAbsent = !required.includes(name) && !schema['x-any-json'] && !schema.minItems;
-      return [name, { name, blankMeansAbsent, read: reader(schema, sizes) }];
+      return [name, { name, blankMeansAbsent, read: reader(schema, rules) }];
     }),
   );
   return (scanner) => {
@@ -80,7 +82,7 @@ function objectReader({ properties = {}, required = [] }: Schema, sizes: Sizes):
     for (let more = scanner.enter(CLOSE_OBJECT); more; more = scanner.next(CLOSE_OBJECT)) {
       const key = scanner.key();
       const field = fields.get(key);
-      if (!field) throw unknownName('field', key, [...fields.keys()]);
+      if (!field) throw unknownName('field', key, [...fields.keys()], listed);
       try {
         // Of a repeated field the last counts, as it does for JSON.parse.
         if (field.blankMeansAbsent && (scanner.word('null') || scanner.emptyArray()))
@@ -97,8 +99,23 @@ function objectReader({ properties = {}, required = [] }: Schema, sizes: Sizes):
   };
 }
 
-function arrayReader({ items = {}, minItems = 0, maxItems = Infinity }: Schema, sizes: Sizes): Reader {
-  const read = reader(items, sizes);
+function independentReader(item: Schema, rules: Rules, { properties = {} }: Schema): Reader {
+  const read = objectReader(item, rules, Object.keys(properties));
+  return (scanner) => {
+    const start = scanner.at;
+    try {
+      return read(scanner);
+    } catch (error) {
+      if (!(error instanceof BadField)) throw error;
+      scanner.passOver(start);
+      return error.toProblem();
+    }
+  };
+}
+
+function arrayReader({ items = {}, minItems = 0, maxItems = Infinity }: Schema, rules: Rules): Reader {
+  const alone = items.properties && rules.itemAlone;
+  const read = alone ? independentReader(items, rules, alone) : reader(items, rules);
   return (scanner) => {
     if (scanner.peek() !== OPEN_ARRAY) refuse(scanner, 'a list');
     const start = scanner.at;

@@ -20,6 +20,9 @@ const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 /** From this length V8 makes a slice point into its source, and a kept name would keep the whole body. */
 const SHARED_SLICE = 13;
 
+/** Wording a refusal takes about as long as parsing this many characters. */
+const LENGTH_OF_A_REFUSAL = 2048;
+
 /**
  * Walks JSON text and checks its syntax. Unlike `JSON.parse` it builds only what it is asked for, so a
  * payload costs no memory beyond its text, whatever its shape.
@@ -122,7 +125,7 @@ export class Scanner {
   }
 
   /** The text of the next value, whatever it is. It keeps its own stack, so depth cannot overflow ours. */
-  span(): string {
+  span(deepest: number = LIMITS.nesting): string {
     this.peek();
     const start = this.#at;
     const closers: number[] = [];
@@ -130,7 +133,7 @@ export class Scanner {
       const code = this.peek();
       let entered = false;
       if (code === OPEN_OBJECT || code === OPEN_ARRAY) {
-        if (closers.length === LIMITS.nesting) {
+        if (closers.length === deepest) {
           throw new BadField(`is nested more than ${LIMITS.nesting} deep. Flatten it.`);
         }
         const closer = code === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_ARRAY;
@@ -147,6 +150,14 @@ export class Scanner {
       }
     } while (closers.length > 0);
     return this.#text.slice(start, this.#at);
+  }
+
+  /** Goes back to the start of a value that has been refused, and passes over it. It must still be JSON. */
+  passOver(start: number): void {
+    this.#at = start;
+    // It may have been refused for its depth. This bound is only for the sake of memory.
+    this.span(LIMITS.valuesPerBody);
+    this.#slices?.charge(LENGTH_OF_A_REFUSAL);
   }
 
   syntaxError(expected: string): Problem {

@@ -38,6 +38,11 @@ export class Slices {
     }
   }
 
+  /** Ends the slice sooner, for work that takes as long as parsing this much. */
+  charge(length: number): void {
+    this.#end -= length;
+  }
+
   /** Ends the slice if it is over. */
   note(listStart: number, progress: ListProgress): void {
     this.lists.set(listStart, progress);

@@ -31,9 +31,15 @@ export function nearest(given: string, known: readonly string[]): string | undef
   return stem.length < 3 ? undefined : known.find((name) => simplify(name).startsWith(stem));
 }
 
-export function unknownName(kind: 'field' | 'parameter', given: string, known: readonly string[]): BadField {
+/** `listed` are the names that it shows if none is close. */
+export function unknownName(
+  kind: 'field' | 'parameter',
+  given: string,
+  known: readonly string[],
+  listed = known,
+): BadField {
   const meant = nearest(given, known);
-  let cure = known.length === 0 ? 'This call takes none.' : `The known ones are ${known.join(', ')}.`;
+  let cure = known.length === 0 ? 'This call takes none.' : `The known ones are ${listed.join(', ')}.`;
   if (meant) cure = `Did you mean ${meant}?`;
   else if (known.includes('payload')) cure = `A job's own data goes inside payload. ${cure}`;
   return new BadField(`is not a known ${kind}. ${cure}`).within(given);

@@ -17,7 +17,7 @@ function whoMayCall({ access, allQueues }: Route): string {
 
 /** A route in the form that @fastify/swagger reads. */
 export function operationSchema(route: Route): FastifySchema {
-  const { operationId, summary, params, query, body, contentType = 'application/json' } = route;
+  const { operationId, summary, params, query, headers, body, contentType = 'application/json' } = route;
   const answer = route.response as { description?: string };
   const schema = {
     operationId,
@@ -27,6 +27,7 @@ export function operationSchema(route: Route): FastifySchema {
     ...(route.access === 'public' && { security: [] }),
     ...(params && { params }),
     ...(query && { querystring: query }),
+    ...(headers && { headers }),
     ...(body && { body }),
     response: {
       200: {
@@ -44,7 +45,9 @@ export function operationSchema(route: Route): FastifySchema {
       ...(body && { 408: refusal('The body did not arrive in time. Send it again.') }),
       ...(route.conflict && { 409: refusal(route.conflict) }),
       ...(route.method !== 'GET' && { 413: refusal('`too_large`: the body or a field is over its limit.') }),
-      ...((params || query) && { 431: refusal('`too_large`: the URL and headers are over their limit.') }),
+      ...((params || query || headers) && {
+        431: refusal('`too_large`: the URL and headers are over their limit.'),
+      }),
       503: refusal('`unavailable`: the service is overloaded or its database is away. Heed `Retry-After`.'),
     },
   };

@@ -9,13 +9,17 @@ export const SIGNATURES_FILE = join(ROOT, 'src/db/functions/signatures.ts');
 const NAME = (oid: string): string =>
   `(select regexp_replace(typname, '^_(.*)', '\\1[]') from pg_type where oid = ${oid})`;
 
-/** A type's name as JSON, or for a row, an object of its fields' types. */
-const TYPE = (oid: string): string => `(
-  select coalesce(
-    (select json_object_agg(attname, ${NAME('atttypid')} order by attnum) from pg_attribute
-     where attrelid = own.typrelid and attnum > 0 and not attisdropped),
-    to_json(${NAME('own.oid')})
-  ) from pg_type own where own.oid = ${oid})`;
+/** A type's name as JSON, or for a row, an object of its fields' types. Those may be rows in turn. */
+const TYPE = (oid: string, depth = 2): string => {
+  if (depth === 0) return `to_json(${NAME(oid)})`;
+  const [own, field] = [`own${depth}`, `field${depth}`];
+  return `(
+    select coalesce(
+      (select json_object_agg(attname, ${TYPE(`${field}.atttypid`, depth - 1)} order by attnum) from pg_attribute ${field}
+       where attrelid = ${own}.typrelid and attnum > 0 and not attisdropped),
+      to_json(${NAME(`${own}.oid`)})
+    ) from pg_type ${own} where ${own}.oid = ${oid})`;
+};
 
 const DESCRIBE = {
   label: 'describe_function',
@@ -27,7 +31,7 @@ const DESCRIBE = {
     from pg_proc p where pronamespace = 'leasehold'::regnamespace and proname = $1`,
 };
 
-type Shape = string | Record<string, string>;
+type Shape = string | { [field: string]: Shape };
 
 interface Described {
   readonly many: boolean;

@@ -1,10 +1,11 @@
 import { sqlFunction } from '../db/functions/call.ts';
-import { NEWS_KEPT_MS } from '../engine/dispatch/news.ts';
 import type { TaskFactory } from './runner.ts';
 
 const newsHorizon = sqlFunction('news_horizon').as<string>();
 const trimOldNews = sqlFunction('trim_news').as<{ more: boolean; reached: string }>();
 
+/** Twice as long as any build trusts its bookmark in `read_news`. */
+const NEWS_KEPT_MS = 60_000;
 const ROWS_PER_BATCH = 5000;
 
 /** Deletes news that every instance has either read, or knows that it has missed. */

@@ -50,6 +50,11 @@ export class Ring<L extends LaneKey> {
     return this.#lanes.size === 0;
   }
 
+  /** Undefined if there are more than `most`. */
+  groups(most: number): string[] | undefined {
+    return this.#lanes.size > most ? undefined : this.#lanes.keysArray().map((lane) => lane.group);
+  }
+
   add(lane: L): void {
     this.#lanes.set(lane, undefined);
   }

@@ -43,7 +43,7 @@ export const PLANTS = {
     rules: ['concurrency'],
     run: { queueKinds: ['limited'], faults: 0, topUps: 14 },
     async apply(url) {
-      await rewrite(url, 'lock_for_claim', /pg_advisory_xact_lock\(/, 'num_nulls(');
+      await rewrite(url, 'lock_for_claim', /pg_try_advisory_xact_lock\(/, '0 = num_nulls(');
       // Harmless under the lock. Without it, this turns a rare race into a common one.
       await rewrite(url, 'record_starts', /\bbegin\b/, 'begin perform pg_sleep(0.05);');
     },

@@ -48,8 +48,21 @@ export function buildOf(sources: ReadonlyMap<string, string>, migrations: number
 
   // A type must exist before a signature can name it. Bodies go unchecked, so functions can come in any order.
   const createType = /^create type [^;]*;/gm;
-  const ordered = [...(own.match(createType) ?? []), own.replace(createType, '')].join('\n');
+  const ordered = [...innerFirst(own.match(createType) ?? []), own.replace(createType, '')].join('\n');
   return { id, migrations, ownSql: rename(ordered), publicSql: rename(fixed), rename };
+}
+
+/** Puts the statement that makes a type before those of the types that have it as a field. */
+function innerFirst(statements: readonly string[]): string[] {
+  const ordered = new Set<string>();
+  function add(statement: string): void {
+    const [, ...fieldTypes] = statement.match(/leasehold\.\w+/g) ?? [];
+    for (const type of fieldTypes)
+      statements.filter((other) => other.startsWith(`create type ${type} `)).forEach(add);
+    ordered.add(statement);
+  }
+  statements.forEach(add);
+  return [...ordered];
 }
 
 /** Every .sql file beside the code, whether that is in src/ or in dist/. */

@@ -40,7 +40,9 @@ type Key<Parameter> = CamelCase<Parameter extends `p_${infer Name}` ? Name : Par
 
 type Argument<Type> = Type extends `${infer Item extends keyof Sent}[]`
   ? readonly (Sent[Item] | null | undefined)[] | ArrayLiteral
-  : Sent[Type & keyof Sent];
+  : Type extends keyof Sent
+    ? Sent[Type]
+    : { readonly [Field in keyof Type as CamelCase<Field>]: Argument<Type[Field]> | null };
 
 /** Only a parameter with `default null`, whose name ends in `?` in the signature, may be null or left out. */
 export type Arguments<Name extends FunctionName, Takes = Signatures[Name]['takes']> = {

@@ -21,15 +21,17 @@ export interface SqlFunction<Name extends FunctionName, OwnRow = Row<Name>> {
 }
 
 /** A type's name, or the fields of a row. */
-type Shape = string | { readonly [column: string]: Shape };
+type Shape = string | RowShape;
+type RowShape = { readonly [column: string]: Shape };
 
 interface Signature {
-  readonly takes: Readonly<Record<string, string>>;
+  readonly takes: Readonly<Record<string, Shape>>;
   readonly gives: Shape;
   readonly many?: true;
 }
 
 type Fields = Record<string, unknown>;
+type ValueReader = (given: Fields) => unknown;
 
 /**
  * Declares a call of `leasehold.<name>`, and `npm run db:generate` adds its signature. Arguments and columns
@@ -37,18 +39,22 @@ type Fields = Record<string, unknown>;
  */
 export function sqlFunction<Name extends FunctionName>(name: Name, label: string = name): SqlFunction<Name> {
   const { takes, gives, many }: Signature = SIGNATURES[name];
-  const parameters = Object.keys(takes).map((parameter) => parameter.replace('?', ''));
-  const keys = parameters.map((parameter) => camelCase(parameter.replace(/^p_/, '')));
-  const call = `leasehold.${name}(${parameters.map((parameter, index) => `"${parameter}" => $${index + 1}`)})`;
+  const readers: ValueReader[] = [];
+  const parameters = Object.entries(takes).map(([declared, shape]) => {
+    const parameter = declared.replace('?', '');
+    const key = camelCase(parameter.replace(/^p_/, ''));
+    return `"${parameter}" => ${placeholdersOf(shape, (given) => given[key], readers)}`;
+  });
+  const call = `leasehold.${name}(${parameters})`;
   const text =
     typeof gives === 'string' ? `select ${call} as value` : `select ${columnsOf(gives)} from ${call} f`;
-  const read = readerOf(gives);
+  const read = typeof gives === 'string' ? (row: Fields) => row.value : readerOf(gives);
   let statement: Statement | undefined;
 
   async function run(db: Queryable, given: Fields): Promise<unknown> {
     // Prepared, because parsing the named arguments and columns anew would cost a small claim a fifth more.
     statement ??= { label, text: thisBuild().rename(text), preparedAs: name };
-    const values = keys.map((key) => given[key] ?? null);
+    const values = readers.map((readValue) => readValue(given) ?? null);
     const rows = await db.query<Fields>(statement, values);
     return many ? rows.map(read) : read(rows[0] as Fields);
   }
@@ -59,33 +65,40 @@ function camelCase(name: string): string {
   return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
-/** A column that is itself a row is selected field by field, since the drivers cannot read it whole. */
-function columnsOf(gives: Exclude<Shape, string>): string[] {
-  return Object.entries(gives).flatMap(([column, shape]) =>
-    typeof shape === 'string'
-      ? `f."${column}" as "${camelCase(column)}"`
-      : Object.keys(shape).map(
-          (field) => `(f."${column}")."${field}" as "${camelCase(`${column}.${field}`)}"`,
-        ),
-  );
+/** An argument that is a row is sent field by field. Each placeholder adds to `readers` the way to its value. */
+function placeholdersOf(shape: Shape, readValue: ValueReader, readers: ValueReader[]): string {
+  if (typeof shape === 'string') return `$${readers.push(readValue)}`;
+  const fields = Object.entries(shape).map(([field, type]) => {
+    const key = camelCase(field);
+    return placeholdersOf(type, (given) => (readValue(given) as Fields | undefined)?.[key], readers);
+  });
+  return `row(${fields})`;
 }
 
-/** Puts such rows together again. As in SQL, one whose fields are all null is null. */
-function readerOf(gives: Shape): (row: Fields) => unknown {
-  if (typeof gives === 'string') return (row) => row.value;
-  const innerRows = Object.entries(gives).flatMap(([column, shape]) => {
-    if (typeof shape === 'string') return [];
-    const key = camelCase(column);
-    return [
-      { key, fields: Object.keys(shape).map((field) => [camelCase(field), `${key}.${camelCase(field)}`]) },
-    ];
+/** A column that is itself a row is selected field by field, since the drivers cannot read it whole. */
+function columnsOf(row: RowShape, source = 'f', prefix = ''): string[] {
+  return Object.entries(row).flatMap(([column, shape]) => {
+    const [value, alias] = [`${source}."${column}"`, prefix + camelCase(column)];
+    return typeof shape === 'string' ? `${value} as "${alias}"` : columnsOf(shape, `(${value})`, `${alias}.`);
   });
-  return (row) => {
-    for (const { key, fields } of innerRows) {
-      const inner: Fields = {};
-      for (const [field, alias] of fields as [string, string][]) inner[field] = row[alias];
-      row[key] = Object.values(inner).some((value) => value !== null) ? inner : null;
+}
+
+/** Puts such rows together again. As in SQL, an inner one whose fields are all null is null. */
+function readerOf(row: RowShape, prefix = ''): (columns: Fields) => Fields | null {
+  if (prefix === '' && Object.values(row).every((shape) => typeof shape === 'string'))
+    return (columns) => columns;
+  const fields = Object.entries(row).map(([column, shape]): [string, ValueReader] => {
+    const key = camelCase(column);
+    const alias = prefix + key;
+    return [key, typeof shape === 'string' ? (columns) => columns[alias] : readerOf(shape, `${alias}.`)];
+  });
+  return (columns) => {
+    const whole: Fields = {};
+    let isNull = prefix !== '';
+    for (const [key, read] of fields) {
+      whole[key] = read(columns);
+      isNull &&= whole[key] === null;
     }
-    return row;
+    return isNull ? null : whole;
   };
 }

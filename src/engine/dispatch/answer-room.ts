@@ -28,10 +28,10 @@ export function setRoomAside(claims: readonly PendingClaim[], bytesPerJob: numbe
   const spareByKey = new Map<string, number>();
   for (const claim of claims) {
     const least = leastFor(claim);
-    const shared = spareByKey.get(claim.keyId) ?? 0;
+    const shared = spareByKey.get(claim.caller.keyId) ?? 0;
     claim.spareBytes = shared >= least ? shared : claim.room.take(claim.bytes + wanted) - claim.bytes;
     claim.outOfRoom = claim.spareBytes < least;
-    if (!claim.outOfRoom) spareByKey.set(claim.keyId, claim.spareBytes);
+    if (!claim.outOfRoom) spareByKey.set(claim.caller.keyId, claim.spareBytes);
   }
 }
 

@@ -1,8 +1,15 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { ClaimedJob, ClaimRequest, ClaimResponse } from '../../contract/index.ts';
+import type {
+  ClaimedJob,
+  ClaimRequest,
+  ClaimResponse,
+  CompleteItem,
+  CompleteResult,
+} from '../../contract/index.ts';
 import { Problem } from '../../contract/problem.ts';
 import { type Caller, type Presence, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
+import { completeResults } from '../leases/complete.ts';
 import { returnJobs } from '../leases/release.ts';
 import { foreignQueue } from '../refusals.ts';
 import { type Room, UNLIMITED_ROOM } from '../room.ts';
@@ -14,7 +21,8 @@ import type { QueueDispatcher } from './queue-dispatcher.ts';
 const CONTENTION_PAUSES_MS = [2, 8, 32];
 
 /**
- * A claim goes through its queues in order, past those that are known to have nothing. At one that may have jobs it
+ * A claim first tries to do everything in one statement: see one-trip.ts. If that is not to be had, or leaves it
+ * wanting, it goes through its queues in order, past those that are known to have nothing. At one that may have jobs it
  * joins the other claims that have arrived meanwhile, and the queue's dispatcher serves them together: it plans whose
  * turn it is from the lanes in memory, and one statement leases the jobs, from the following queues too if need be,
  * and corrects what was out of date. A claim that ends with nothing waits until news comes for one of its queues,
@@ -31,13 +39,12 @@ export async function claim(
   engine.workers.note(request);
   const { news } = engine.dispatcher;
   const pending = pendingClaim(caller, request, presence, room, news.readsBegun);
+  await engine.dispatcher.tryOneTrip(pending);
   if (request.complete === undefined)
     return { jobs: await jobsFor(engine, pending, await leasesHeld(engine, pending)) };
 
-  // What the claim has to read first, it reads while the completions commit.
-  if (pending.want > 0) news.catchUp().catch(() => {});
   const [completed, held] = await Promise.all([
-    engine.complete(caller, request.complete, 'complete'),
+    complete(engine, pending, request.complete),
     leasesHeld(engine, pending),
   ]);
   pending.readsAtCompletion = news.readsBegun;
@@ -58,15 +65,29 @@ function check(caller: Caller, request: ClaimRequest): void {
   }
 }
 
+function complete(
+  engine: Engine,
+  { caller, completed, want }: PendingClaim,
+  items: readonly CompleteItem[],
+): Promise<CompleteResult[]> {
+  if (completed) return completeResults(engine, caller, items, completed);
+  // What the claim has to read first, it reads while the completions commit.
+  if (want > 0) engine.dispatcher.news.catchUp().catch(() => {});
+  return engine.complete(caller, items, 'complete');
+}
+
 /** The live leases of an earlier claim with the same `claimId`. */
-async function leasesHeld(engine: Engine, { claimKey, want, room }: PendingClaim): Promise<ClaimedJob[]> {
-  return claimKey === null || want === 0 ? [] : engine.repeatClaim(claimKey, room);
+async function leasesHeld(
+  engine: Engine,
+  { claimKey, mayBeRepeat, room }: PendingClaim,
+): Promise<ClaimedJob[]> {
+  return claimKey !== null && mayBeRepeat ? engine.repeatClaim(claimKey, room) : [];
 }
 
 async function jobsFor(engine: Engine, pending: PendingClaim, held: ClaimedJob[]): Promise<ClaimedJob[]> {
-  if (held.length > 0 || pending.want === 0) return held;
+  if (held.length > 0) return held;
   try {
-    await gather(engine, pending);
+    if (pending.want > 0) await gather(engine, pending);
   } catch (error) {
     // Jobs from an earlier queue are leased, whatever happened after. Lack of room does not hide completions either.
     if (pending.jobs.length === 0 && !(pending.outOfRoom && pending.request.complete)) throw error;

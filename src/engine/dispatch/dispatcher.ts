@@ -1,5 +1,6 @@
 import type { Core } from '../core.ts';
 import { type News, NewsReader } from './news.ts';
+import { fitsOneTrip } from './one-trip.ts';
 import type { PendingClaim } from './pending-claim.ts';
 import { POLL_MS, QueueDispatcher } from './queue-dispatcher.ts';
 import type { Waiter } from './waiting-list.ts';
@@ -71,16 +72,26 @@ export class Dispatcher {
     return queue;
   }
 
+  /** Takes a claim that has just arrived to the first of its queues that has a lane. It may do nothing. */
+  async tryOneTrip(claim: PendingClaim): Promise<void> {
+    if (!fitsOneTrip(claim)) return;
+    const queues = [...new Set(claim.request.queues)].map((name) => this.queue(name));
+    const first = queues.findIndex(({ cache }) => cache.isStale || cache.lanes.open > 0);
+    // Claims that will most likely find nothing share their statements with those of all other queues.
+    if (first === -1 && !claim.request.complete) return;
+    await queues[Math.max(0, first)]?.tryOneTrip(claim, queues.slice(0, Math.max(0, first)));
+  }
+
   /**
    * Resolves when one of the queues may have a job, given the version of each in which the claim found none;
    * or, with false, when the time is up or the caller has gone.
    */
   wait(claim: PendingClaim, tried: ReadonlyMap<QueueDispatcher, number>, deadline: number): Promise<boolean> {
-    this.#waiters.makeRoom(claim.keyId);
+    this.#waiters.makeRoom(claim.caller.keyId);
     return new Promise((resolve, reject) => {
       const end = <Value>(settle: (value: Value) => void, value: Value): void => {
         clearTimeout(timer);
-        this.#waiters.delete(claim.keyId, waiter);
+        this.#waiters.delete(claim.caller.keyId, waiter);
         for (const queue of tried.keys()) queue.waiting.delete(waiter);
         settle(value);
       };
@@ -91,7 +102,7 @@ export class Dispatcher {
         wake: () => end(resolve, !this.#stopped),
         refuse: (error) => end(reject, error),
       };
-      this.#waiters.add(claim.keyId, waiter);
+      this.#waiters.add(claim.caller.keyId, waiter);
       claim.presence.onGone(giveUp);
       for (const [queue, version] of tried) queue.waiting.add(waiter, version);
       for (const queue of tried.keys()) queue.offer();

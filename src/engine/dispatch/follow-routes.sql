@@ -1,12 +1,3 @@
--- Takes the locks of `lock_for_claim` if they are free.
-create function leasehold.try_lock_for_claim(p_queue text) returns boolean
-language plpgsql volatile as $$
-begin
-  if not pg_try_advisory_xact_lock_shared(1279787009, hashtext(p_queue)) then return false; end if;
-  if not (leasehold.queue_settings(p_queue)).limited then return true; end if;
-  return pg_try_advisory_xact_lock(1279787010, hashtext(p_queue));
-end $$;
-
 -- The general way to lease jobs: from several queues, over any number of priorities, and by cost. `p_routes` is an
 -- array of `route`, in the claims' order of queues. follow-routes.ts explains the other arguments.
 --
@@ -48,8 +39,8 @@ begin
   end if;
 
   for route in select * from json_populate_recordset(null::leasehold.route, p_routes) loop
-    exit when v_several and not leasehold.try_lock_for_claim(route.queue);
-    q := leasehold.lock_for_claim(route.queue);
+    q := leasehold.lock_for_claim(route.queue, p_at_once => v_several);
+    exit when q.name is null;
     v_at := leasehold.now();
     v_slot := case when q.limited then nextval('leasehold.numbers') end;
     slot_floor := route."slotFloor";

@@ -6,7 +6,7 @@ import { type ByteLimits, byteLimits } from './answer-room.ts';
 import type { LeasedJob } from './leased-jobs.ts';
 import type { PendingClaim } from './pending-claim.ts';
 
-interface ClaimArguments extends ByteLimits {
+export interface ClaimArguments extends ByteLimits {
   /** Made here in one go, because gen_random_uuid costs the database a call to OpenSSL for each job. */
   readonly tokenBytes: Buffer;
   readonly workers: (string | null)[] | null;

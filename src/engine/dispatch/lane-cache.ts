@@ -110,10 +110,13 @@ export class LaneCache {
   update(now: number): void {
     let claimable = this.lanes.unparkDue(now);
     if (this.#closedUntil !== undefined && this.#closedUntil <= now) claimable += this.#reopen();
-    if (this.#inbox.length > 0) for (const news of this.#inbox.splice(0)) claimable += this.#apply(news);
-    if (claimable === 0) return;
-    this.version++;
-    this.expected += claimable;
+    this.#noteClaimable(claimable);
+    if (this.#inbox.length > 0) this.apply(this.#inbox.splice(0));
+  }
+
+  /** Call it only between statements, or with news that a statement has read itself, before its findings. */
+  apply(news: readonly News[]): void {
+    for (const item of news) this.#noteClaimable(this.#apply(item));
   }
 
   /** Gives what `load_lanes` is to read. Like any statement, a load has no news applied until it ends. */
@@ -192,6 +195,12 @@ export class LaneCache {
     } else this.#staleWeights.add(items[0]);
     this.#reopen();
     return 1;
+  }
+
+  #noteClaimable(jobs: number): void {
+    if (jobs === 0) return;
+    this.version++;
+    this.expected += jobs;
   }
 
   #reopen(): number {

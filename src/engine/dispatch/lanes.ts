@@ -53,6 +53,11 @@ export class Lanes {
     return this.#deadlines.minKey()?.until ?? Number.POSITIVE_INFINITY;
   }
 
+  /** Undefined if there are more than `most`. */
+  blockedGroups(most: number): string[] | undefined {
+    return this.#blocks.size > most ? undefined : [...this.#blocks.keys()];
+  }
+
   ringAt(priority: number): Ring<Lane> {
     let ring = this.#rings.get(priority);
     if (ring === undefined) {

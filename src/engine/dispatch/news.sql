@@ -2,29 +2,44 @@
 create function leasehold.arrival(priority smallint, group_name text, floor bigint, jobs bigint)
 returns json language sql stable as $$ select json_build_array(priority, group_name, floor::text, jobs) $$;
 
--- The news that was not visible in an earlier snapshot: that of later transactions, and of those that
--- were open in it. Being stable, it reads under the same snapshot that it returns for the next call.
--- `now` and `read_at` are in milliseconds, by the service's clock and by the server's own.
-create function leasehold.read_news(
-  p_since pg_snapshot default null,
-  out snapshot pg_snapshot, out now float8, out read_at float8, out server_started_at float8, out went_back boolean,
-  out news json
-) language plpgsql stable
+-- How far a reader has come. Its snapshot means something only on the same, uninterrupted server, and is trusted
+-- for half of the minute for which trim-news.ts keeps news. `good_until` is in milliseconds, by the server's own clock.
+create type leasehold.bookmark as (snapshot pg_snapshot, server_started_at timestamptz, good_until float8);
+
+-- `now` is in milliseconds, by the service's clock. With `missed`, the earlier bookmark was no good.
+create type leasehold.news_read as (bookmark leasehold.bookmark, now float8, missed boolean, news json);
+
+-- The news that `p_upto` can see and `p_since` could not: that of later transactions, and of those that were open.
+create function leasehold.news_between(p_since pg_snapshot, p_upto pg_snapshot) returns setof leasehold.news
+language sql stable as $$
+  -- The upper bound leaves out rows that were restored from another cluster.
+  select * from leasehold.news where xid >= pg_snapshot_xmax(p_since) and xid < pg_snapshot_xmax(p_upto)
+  union all
+  select n.* from pg_snapshot_xip(p_since) as open (xid)
+  cross join lateral (select * from leasehold.news where xid = open.xid offset 0) n
+$$;
+
+-- Being stable, it reads under the same snapshot that it gives as the next bookmark. Call it before the transaction
+-- writes: a snapshot does not list its own transaction as open, so that one's later news would never be read.
+create function leasehold.read_news(p_since leasehold.bookmark default null) returns leasehold.news_read
+language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
+declare
+  v_snapshot pg_snapshot := pg_current_snapshot();
+  v_read_at float8 := date_part('epoch', clock_timestamp()) * 1000;
+  read leasehold.news_read;
 begin
-  snapshot := pg_current_snapshot();
-  now := date_part('epoch', leasehold.now()) * 1000;
-  read_at := date_part('epoch', clock_timestamp()) * 1000;
-  server_started_at := date_part('epoch', pg_postmaster_start_time());
-  went_back := pg_snapshot_xmax(snapshot) < pg_snapshot_xmax(p_since);
-  select json_agg(json_build_array(queue, kind, items)) into news from (
-    -- The upper bound leaves out rows that were restored from another cluster.
-    select * from leasehold.news where xid >= pg_snapshot_xmax(p_since) and xid < pg_snapshot_xmax(snapshot)
-    union all
-    select n.* from pg_snapshot_xip(p_since) as open (xid)
-    cross join lateral (select * from leasehold.news where xid = open.xid offset 0) n
-  ) unseen;
+  read.bookmark := (v_snapshot, pg_postmaster_start_time(), v_read_at + 30000)::leasehold.bookmark;
+  read.now := date_part('epoch', leasehold.now()) * 1000;
+  read.missed := (
+    p_since.server_started_at = pg_postmaster_start_time() and v_read_at < p_since.good_until
+    and pg_snapshot_xmax(p_since.snapshot) <= pg_snapshot_xmax(v_snapshot)
+  ) is not true;
+  if read.missed then return read; end if;
+  select json_agg(json_build_array(queue, kind, items)) into read.news
+  from leasehold.news_between(p_since.snapshot, v_snapshot);
+  return read;
 end $$;
 
 -- Every transaction before this one has ended, so no more news can come from them.

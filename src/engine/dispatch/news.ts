@@ -1,11 +1,8 @@
-import type { Queryable } from '../../db/database.ts';
+import { DatabaseError, type Queryable } from '../../db/database.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { Coalescer } from '../coalescer.ts';
 
-const readNews = sqlFunction('read_news').as<Read>();
-
-/** News is kept at least this long. A reader that was away for half as long assumes that it missed some. */
-export const NEWS_KEPT_MS = 60_000;
+const readNews = sqlFunction('read_news').as<NewsRead>();
 
 /** Jobs have become ready in a lane, the first of them at `floor`. */
 export type Arrival = [priority: number, group: string, floor: string, jobs: number];
@@ -16,12 +13,18 @@ export type News =
   /** Of one group, or of the queue. */
   | [queue: string, kind: 'settings', groups: [string] | null];
 
-interface Read {
+/** The type `leasehold.bookmark`. */
+export interface Bookmark {
   readonly snapshot: string;
+  readonly serverStartedAt: string;
+  readonly goodUntil: number;
+}
+
+/** The type `leasehold.news_read`. */
+export interface NewsRead {
+  readonly bookmark: Bookmark;
   readonly now: number;
-  readonly readAt: number;
-  readonly serverStartedAt: number;
-  readonly wentBack: boolean | null;
+  readonly missed: boolean;
   readonly news: News[] | null;
 }
 
@@ -32,7 +35,7 @@ export interface NewsListener {
 }
 
 /**
- * Follows the `news` table, so that each row is heard exactly once.
+ * Follows the `news` table, so that each row is heard. Only reads that overlap hear one twice, which does no harm.
  *
  * Rows do not become visible in the order in which they were written, because a transaction may commit long after
  * a later one. So "the rows after the last that I saw" would miss some. A read instead keeps its snapshot, which
@@ -42,8 +45,11 @@ export class NewsReader {
   readonly #db: Queryable;
   readonly #listener: NewsListener;
   readonly #reads: Coalescer<void, void>;
-  #last: Read | undefined;
-  #reading: Promise<void> | undefined;
+  #bookmark: Bookmark | undefined;
+  /** Reads up to this number have bookmarks that are older, or not to be trusted. */
+  #superseded = 0;
+  /** The latest read that was a statement of its own. Others may take long, so nobody waits for them. */
+  #plainRead: { number: number; done: Promise<void> } | undefined;
   #begun = 0;
   #ended = 0;
   /** The database's time at the last read, in milliseconds. */
@@ -53,8 +59,8 @@ export class NewsReader {
     this.#db = db;
     this.#listener = listener;
     this.#reads = new Coalescer(async () => {
-      this.#reading = this.#read();
-      await this.#reading;
+      this.#plainRead = { number: this.#begun + 1, done: this.#read() };
+      await this.#plainRead.done;
       return [];
     });
   }
@@ -76,7 +82,7 @@ export class NewsReader {
   async readAfter(reads: number): Promise<void> {
     if (this.#ended > reads) return;
     // The latest read may have failed, and its error is not this caller's.
-    if (this.#begun > reads) await this.#reading?.catch(() => {});
+    if (this.#plainRead && this.#plainRead.number > reads) await this.#plainRead.done.catch(() => {});
     if (this.#ended <= reads) await this.catchUp();
   }
 
@@ -85,21 +91,40 @@ export class NewsReader {
     return this.#reads.submit();
   }
 
-  async #read(): Promise<void> {
+  /**
+   * For a statement that reads the news and then goes on to `queue`. Its findings are later than what it read, so
+   * that queue's news is given back, to be applied before them, and does not go to the listener.
+   */
+  async readWithin<Result extends { readonly read: NewsRead }>(
+    queue: string | undefined,
+    statement: (since: Bookmark | undefined) => Promise<Result>,
+  ): Promise<[Result, News[]]> {
     const number = ++this.#begun;
-    const last = this.#last;
-    // Left unset after an error: transaction ids mean something only on the same, uninterrupted server.
-    this.#last = undefined;
-    const read = await readNews(this.#db, { since: last?.snapshot });
-    this.#last = read;
+    let result: Result;
+    try {
+      result = await statement(this.#bookmark);
+    } catch (error) {
+      // Transaction ids mean something only on the same, uninterrupted server.
+      if (!(error instanceof DatabaseError) || error.unavailable) this.#startOver(undefined);
+      throw error;
+    }
+    const { bookmark, now, missed, news } = result.read;
     this.#ended = Math.max(this.#ended, number);
-    this.now = read.now;
+    if (missed) this.#startOver(bookmark);
+    else if (number > this.#superseded) [this.#bookmark, this.#superseded] = [bookmark, number];
+    if (this.#bookmark === bookmark) this.now = now;
 
-    const continuous =
-      last?.serverStartedAt === read.serverStartedAt &&
-      !read.wentBack &&
-      read.readAt - last.readAt < NEWS_KEPT_MS / 2;
-    if (!continuous) this.#listener.forget();
-    else if (read.news) this.#listener.hear(read.news);
+    if (missed) this.#listener.forget();
+    else if (news) this.#listener.hear(news.filter(([of]) => of !== queue));
+    return [result, news?.filter(([of]) => of === queue) ?? []];
+  }
+
+  async #read(): Promise<void> {
+    await this.readWithin(undefined, async (since) => ({ read: await readNews(this.#db, { since }) }));
+  }
+
+  #startOver(bookmark: Bookmark | undefined): void {
+    this.#bookmark = bookmark;
+    this.#superseded = this.#begun;
   }
 }

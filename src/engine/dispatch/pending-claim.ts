@@ -3,6 +3,7 @@ import type { ClaimedJob, ClaimRequest } from '../../contract/index.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { type Load, roomOf } from '../../policy/capacity.ts';
 import type { Caller, Presence } from '../access.ts';
+import type { Completed } from '../leases/results.ts';
 import type { Room } from '../room.ts';
 
 const LEAST_SPARE_LANES = 32;
@@ -13,12 +14,16 @@ export interface PendingClaim {
   readonly request: ClaimRequest;
   readonly presence: Presence;
   readonly room: Room;
-  readonly keyId: string;
+  readonly caller: Caller;
   /** The news' `readsBegun` when it arrived. It is served only after a later read. */
   readsAtArrival: number;
   /** The same when its own completions had committed. That matters if a limit is full: they freed slots. */
   readsAtCompletion: number;
   readonly claimKey: string | null;
+  /** It is not yet known that no earlier claim with its key has leases. */
+  mayBeRepeat: boolean;
+  /** The rows of its completions, if they went with its first statement. */
+  completed: (Completed | undefined)[] | undefined;
   /** Only for a claim that minds costs. */
   readonly load: Load | undefined;
   readonly jobs: ClaimedJob[];
@@ -51,10 +56,12 @@ export function pendingClaim(
     request,
     presence,
     room,
-    keyId: caller.keyId,
+    caller,
     readsAtArrival: reads,
     readsAtCompletion: reads,
     claimKey: claimId === undefined ? null : claimKeyOf(caller, claimId),
+    mayBeRepeat: claimId !== undefined && request.maxJobs !== 0,
+    completed: undefined,
     load: mindsCosts
       ? { capacity: capacity ?? Number.POSITIVE_INFINITY, maxCost: largest, used: inUse }
       : undefined,

@@ -1,3 +1,4 @@
+import { DatabaseError } from '../../db/database.ts';
 import type { Core } from '../core.ts';
 import { giveRoomBack, setRoomAside } from './answer-room.ts';
 import { followRoutes, type Outcome } from './follow-routes.ts';
@@ -6,12 +7,20 @@ import type { Lane } from './lanes.ts';
 import { lease } from './lease.ts';
 import { load } from './load.ts';
 import type { NewsReader } from './news.ts';
+import { completeAndLease, type Trip, workOf } from './one-trip.ts';
 import { type PendingClaim, wantsMore, widen } from './pending-claim.ts';
 import { WaitingList } from './waiting-list.ts';
 
 const JOBS_PER_BATCH = 2000;
 const FIRST_RECHECK_MS = 5;
 export const POLL_MS = 500;
+
+/** A claim with this much work does not wait for its turn to make one trip. It gets on with what it can meanwhile. */
+const WORK_WORTH_A_HEAD_START = 400;
+/** Nor do others wait for longer than this, or a slow queue would cost them the leases that they are completing. */
+const LONGEST_WAIT_FOR_A_TRIP_MS = 50;
+/** After one has failed, most likely on a lock, the shared batches find out whose fault that is. */
+const NO_TRIPS_MS = 1000;
 
 /** A claim that has come to one of its queues. */
 export interface Visit {
@@ -22,9 +31,18 @@ export interface Visit {
   readonly tried: Map<QueueDispatcher, number>;
 }
 
-interface Entry extends Visit {
+interface Waiting {
+  readonly claim: PendingClaim;
   resolve(): void;
   reject(error: unknown): void;
+}
+
+interface Entry extends Visit, Waiting {}
+
+/** A claim that has yet to read the news, and to commit its completions. */
+interface Newcomer extends Waiting {
+  /** The claim's earlier queues. */
+  readonly passed: readonly QueueDispatcher[];
 }
 
 /**
@@ -39,6 +57,9 @@ export class QueueDispatcher {
   readonly #news: NewsReader;
   readonly #watched: Set<QueueDispatcher>;
   readonly #entries: Entry[] = [];
+  readonly #newcomers: Newcomer[] = [];
+  #newcomersTimer: NodeJS.Timeout | undefined;
+  #noTripsUntil = 0;
   #busy = false;
   /** The mean size of the jobs that its last batch got. */
   #bytesPerJob = 0;
@@ -85,17 +106,18 @@ export class QueueDispatcher {
 
   /** Adds to the claim's jobs. */
   take(visit: Visit): Promise<void> {
-    return new Promise((resolve, reject) => {
-      // The next batch's statement goes out first, so that the database works while this answer is written.
-      const answer = (): void => {
-        if (this.#entries.length > 0) setImmediate(resolve);
-        else resolve();
-      };
-      this.#entries.push({ ...visit, resolve: answer, reject });
-      if (this.#busy) return;
-      this.#busy = true;
-      setImmediate(() => void this.#serveAll());
-    });
+    return this.#join(this.#entries, visit);
+  }
+
+  /** Does all that the claim needs in one statement, or some of it, or nothing. */
+  async tryOneTrip(claim: PendingClaim, passed: readonly QueueDispatcher[]): Promise<void> {
+    if (!this.#mayMakeTrips || (this.#busy && workOf(claim) >= WORK_WORTH_A_HEAD_START)) return;
+    if (this.#busy) {
+      this.#newcomersTimer ??= setTimeout(() => {
+        for (const newcomer of this.#takeNewcomers(Number.POSITIVE_INFINITY)) newcomer.resolve();
+      }, LONGEST_WAIT_FOR_A_TRIP_MS);
+    }
+    await this.#join(this.#newcomers, { claim, passed });
   }
 
   /** Wakes as many waiting claims as there seem to be jobs for. */
@@ -119,6 +141,28 @@ export class QueueDispatcher {
     this.#setTimer();
   }
 
+  get #mayMakeTrips(): boolean {
+    return !this.cache.isStale && performance.now() >= this.#noTripsUntil;
+  }
+
+  get #hasCallers(): boolean {
+    return this.#entries.length + this.#newcomers.length > 0;
+  }
+
+  #join<Fields>(list: (Fields & Omit<Waiting, 'claim'>)[], fields: Fields): Promise<void> {
+    return new Promise((resolve, reject) => {
+      // The next batch's statement goes out first, so that the database works while this answer is written.
+      const answer = (): void => {
+        if (this.#hasCallers) setImmediate(resolve);
+        else resolve();
+      };
+      list.push({ ...fields, resolve: answer, reject });
+      if (this.#busy) return;
+      this.#busy = true;
+      setImmediate(() => void this.#serveAll());
+    });
+  }
+
   #readsNeeded(claim: PendingClaim): number {
     return this.cache.hasBlocked ? claim.readsAtCompletion : claim.readsAtArrival;
   }
@@ -133,7 +177,9 @@ export class QueueDispatcher {
   }
 
   async #serveAll(): Promise<void> {
-    while (this.#entries.length > 0) {
+    while (this.#hasCallers) {
+      if (this.#newcomers.length > 0) await this.#serveNewcomers(this.#takeNewcomers(JOBS_PER_BATCH));
+      if (this.#entries.length === 0) continue;
       const batch = new Set(this.#takeBatch());
       try {
         await this.#serve(batch);
@@ -143,6 +189,55 @@ export class QueueDispatcher {
     }
     this.#busy = false;
     this.offer();
+  }
+
+  #takeNewcomers(mostWork: number): Newcomer[] {
+    let work = 0;
+    const end = this.#newcomers.findIndex(({ claim }) => {
+      work += workOf(claim);
+      return work > mostWork;
+    });
+    if (end !== -1) return this.#newcomers.splice(0, end);
+    clearTimeout(this.#newcomersTimer);
+    this.#newcomersTimer = undefined;
+    return this.#newcomers.splice(0);
+  }
+
+  async #serveNewcomers(batch: readonly Newcomer[]): Promise<void> {
+    const claims = batch.map(({ claim }) => claim);
+    const passed = batch.flatMap((newcomer) => newcomer.passed);
+    try {
+      await this.#makeTrip(claims, passed, (trip) => completeAndLease(trip, claims));
+      for (const newcomer of batch) newcomer.resolve();
+    } catch (error) {
+      for (const newcomer of batch) newcomer.reject(error);
+    }
+  }
+
+  /** Gives undefined if nothing was stored. It fails only in an outage, when the statement may have committed. */
+  async #makeTrip<Result>(
+    claims: readonly PendingClaim[],
+    passedQueues: readonly QueueDispatcher[],
+    run: (trip: Trip) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const { cache } = this;
+    cache.update(this.#news.now);
+    if (!this.#mayMakeTrips) return undefined;
+    const passed = [...new Set(passedQueues)];
+    const isNext = passed.every((queue) => !queue.#busy && !queue.cache.mayHaveJobs);
+    if (isNext) setRoomAside(claims, this.#bytesPerJob);
+    const takers = isNext ? claims.filter(wantsMore) : [];
+    try {
+      const trip = { core: this.#core, news: this.#news, cache, takers };
+      return await run({ ...trip, passed: passed.map((queue) => queue.cache) });
+    } catch (error) {
+      if (!(error instanceof DatabaseError) || error.unavailable) throw error;
+      this.#noTripsUntil = performance.now() + NO_TRIPS_MS;
+      return undefined;
+    } finally {
+      giveRoomBack(claims);
+      this.#noteServed(claims, !claims.some(wantsMore));
+    }
   }
 
   /** The oldest entries of one kind: those that mind costs, or those that do not. */
@@ -206,13 +301,18 @@ export class QueueDispatcher {
       cache.update(this.#news.now);
     }
 
-    const jobs = served.reduce((total, claim) => total + claim.jobs.length, 0);
-    if (jobs > 0) this.#bytesPerJob = served.reduce((total, claim) => total + claim.bytes, 0) / jobs;
-    cache.hadEnough = batch.size === 0 && served.every((claim) => claim.jobs.at(-1)?.queue === cache.queue);
-    // When every claim was filled there may be many more jobs, so the next waking is twice as large.
-    cache.expected = batch.size === 0 ? 2 * jobs : 0;
+    this.#noteServed(served, batch.size === 0);
     this.#planRecheck(outcome, batch);
     for (const entry of batch) answer(entry);
+  }
+
+  #noteServed(claims: readonly PendingClaim[], allFilled: boolean): void {
+    const { cache } = this;
+    const jobs = claims.reduce((total, claim) => total + claim.jobs.length, 0);
+    if (jobs > 0) this.#bytesPerJob = claims.reduce((total, claim) => total + claim.bytes, 0) / jobs;
+    cache.hadEnough = allFilled && claims.every((claim) => claim.jobs.at(-1)?.queue === cache.queue);
+    // When every claim was filled there may be many more jobs, so the next waking is twice as large.
+    cache.expected = allFilled ? 2 * jobs : 0;
   }
 
   /** Makes this cache current, and in the same statement those of the others that are idle. */

@@ -8,17 +8,20 @@ import { compareIds, isJobId } from '../ids.ts';
 import { SharedWrites, sizeOf, type Write } from '../shared-writes.ts';
 
 const TOKEN = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-const ITEMS_PER_BATCH = 2000;
+export const ITEMS_PER_BATCH = 2000;
 
 export interface Lease {
   readonly id: string;
   readonly leaseToken: string;
 }
 
-interface LeaseRequest<Item> extends Write {
+/** One caller's items. */
+export interface Calls<Item> {
   readonly items: readonly Item[];
   readonly reach: string | null;
 }
+
+interface LeaseRequest<Item> extends Write, Calls<Item> {}
 
 /** One statement's items, sorted by id with no id twice, and the arguments that every lease call has. */
 export interface LeaseStatement<Item> {
@@ -77,35 +80,56 @@ export function sizeOfField(value: unknown): number {
 
 async function sendAll<Item extends Lease, Row extends { id: string }>(
   db: Database,
-  requests: readonly LeaseRequest<Item>[],
+  requests: readonly Calls<Item>[],
   send: Send<Item, Row>,
 ): Promise<(Row | undefined)[][]> {
-  let calls: Call<Item, Row>[] = [];
-  const answersByRequest = requests.map(({ items, reach }) => {
-    const answers = new Array<Row | undefined>(items.length).fill(undefined);
-    for (const [index, item] of items.entries()) {
-      if (isJobId(item.id) && TOKEN.test(item.leaseToken)) calls.push({ item, reach, answers, index });
-    }
-    return answers;
-  });
-  // In id order, statements lock rows without deadlock, and SQL finds an item by binary search.
-  calls.sort((a, b) => compareIds(a.item.id, b.item.id));
+  const merged = new MergedCalls<Item, Row>(requests);
+  while (merged.hasMore) merged.answer(await send(db, merged.next()));
+  return merged.answers;
+}
 
-  // A statement can change a row only once, so a second call about the same job waits for the next.
-  while (calls.length > 0) {
-    const now = new Map<string, Call<Item, Row>>();
-    const later: Call<Item, Row>[] = [];
+/** Turns several callers' items into statements, and those statements' rows into each caller's answers. */
+export class MergedCalls<Item extends Lease, Row extends { id: string }> {
+  /** For each caller, with a gap for each item that has no row. */
+  readonly answers: (Row | undefined)[][];
+  #unsent: Call<Item, Row>[] = [];
+  #sent = new Map<string, Call<Item, Row>>();
+
+  constructor(requests: readonly Calls<Item>[]) {
+    this.answers = requests.map(({ items, reach }) => {
+      const answers = new Array<Row | undefined>(items.length).fill(undefined);
+      for (const [index, item] of items.entries()) {
+        if (isJobId(item.id) && TOKEN.test(item.leaseToken))
+          this.#unsent.push({ item, reach, answers, index });
+      }
+      return answers;
+    });
+    // In id order, statements lock rows without deadlock, and SQL finds an item by binary search.
+    this.#unsent.sort((a, b) => compareIds(a.item.id, b.item.id));
+  }
+
+  get hasMore(): boolean {
+    return this.#unsent.length > 0;
+  }
+
+  /** A statement can change a row only once, so a second call about the same job waits for the next. */
+  next(): LeaseStatement<Item> {
+    const calls = this.#unsent;
+    this.#unsent = [];
+    this.#sent = new Map();
     for (const call of calls) {
-      if (now.has(call.item.id)) later.push(call);
-      else now.set(call.item.id, call);
+      if (this.#sent.has(call.item.id)) this.#unsent.push(call);
+      else this.#sent.set(call.item.id, call);
     }
-    for (const row of await send(db, statementOf([...now.values()]))) {
-      const call = now.get(row.id) as Call<Item, Row>;
+    return statementOf([...this.#sent.values()]);
+  }
+
+  answer(rows: readonly Row[]): void {
+    for (const row of rows) {
+      const call = this.#sent.get(row.id) as Call<Item, Row>;
       call.answers[call.index] = row;
     }
-    calls = later;
   }
-  return answersByRequest;
 }
 
 function statementOf<Item extends Lease>(calls: readonly Call<Item, unknown>[]): LeaseStatement<Item> {

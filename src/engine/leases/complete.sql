@@ -10,12 +10,14 @@ language sql stable as $$
     and p_token = case when o.ending = 'complete' then o.lease_token else s.lease_token end
 $$;
 
--- Completions without children. The arrays have the jobs that finished now, since rows are slow
--- to read, and `repeats` those that an earlier call had completed. A refused call is in neither.
+-- The arrays have the jobs that finished now, since rows are slow to read, and `repeats` those that an earlier
+-- call had completed. A refused call is in neither.
+create type leasehold.completed as (ids bigint[], queues text[], seconds float8[], related boolean, repeats json);
+
+-- Completions without children.
 create function leasehold.complete_jobs(
-  p_ids bigint[], p_tokens uuid[], p_reaches text[] default null, p_results text[] default null,
-  out ids bigint[], out queues text[], out seconds float8[], out related boolean, out repeats json
-) language plpgsql volatile
+  p_ids bigint[], p_tokens uuid[], p_reaches text[] default null, p_results text[] default null
+) returns leasehold.completed language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '25ms'
 as $$
@@ -23,16 +25,14 @@ declare
   finished record := leasehold.finish_jobs(
     p_ids, 'completed', 'complete', leasehold.now(), p_results => p_results, p_tokens => p_tokens, p_reaches => p_reaches
   );
+  completed leasehold.completed := (finished.ids, finished.queues, finished.seconds, finished.related, null::json);
 begin
-  ids := finished.ids;
-  queues := finished.queues;
-  seconds := finished.seconds;
-  related := finished.related;
-  if cardinality(finished.ids) = cardinality(p_ids) then return; end if;
+  if cardinality(finished.ids) = cardinality(p_ids) then return completed; end if;
 
   select json_agg(json_build_object('id', item.id::text, 'state', earlier.state, 'children', earlier.children))
-  into repeats
+  into completed.repeats
   from unnest(p_ids, p_tokens, p_reaches) as item (id, token, reach)
   cross join lateral (select * from leasehold.earlier_completion(item.id, item.token, item.reach) offset 0) earlier
   where item.id not in (select unnest(finished.ids));
+  return completed;
 end $$;

@@ -1,15 +1,17 @@
 import type { CompleteItem, CompleteResult } from '../../contract/index.ts';
 import { rawText } from '../../contract/raw-json.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
+import type { Arguments } from '../../db/functions/call-types.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
 import { createSplit, prepareSplits } from '../workflows/split.ts';
-import { announceEnded, column, leaseBatches, sizeOfField } from './batches.ts';
+import { announceEnded, column, type LeaseStatement, leaseBatches, sizeOfField } from './batches.ts';
 import { type Completed, type Refusal, resultsOf } from './results.ts';
 
-const completeJobs = sqlFunction('complete_jobs', 'complete').as<Answer>();
+const completeJobs = sqlFunction('complete_jobs', 'complete').as<CompletedColumns>();
 
-interface Answer {
+/** The type `leasehold.completed`. */
+export interface CompletedColumns {
   readonly ids: readonly string[] | null;
   readonly queues: readonly string[] | null;
   readonly seconds: readonly number[] | null;
@@ -29,25 +31,42 @@ export function createComplete(core: Core): Complete {
   const batches = leaseBatches<CompleteItem, Completed>(
     core.db,
     (item) => sizeOfField(item.result),
-    async (db, { items, leases }) => {
-      const results = column(items, (item) => rawText(item.result));
-      const rows = rowsOf(await completeJobs(db, { ...leases, results }));
-      announceEnded(core, 'complete', rows);
-      return rows;
-    },
+    async (db, statement) => afterCompleting(core, await completeJobs(db, completeArguments(statement))),
   );
 
   return async (caller, items, path = '') => {
     const plain = items.filter((item) => item.children === undefined);
     const completePlain = () => batches(caller, plain);
-    if (plain.length === items.length)
-      return resultsOf(core.db, caller, items, await completePlain(), accept);
+    if (plain.length === items.length) return completeResults(core, caller, items, await completePlain());
 
     const splits = await prepareSplits(core, caller, items, path);
     const [plainRows, splitRows] = await Promise.all([completePlain(), split(caller, splits)]);
     const rows = items.map((item) => (item.children === undefined ? plainRows : splitRows).shift());
-    return resultsOf(core.db, caller, items, rows, accept);
+    return completeResults(core, caller, items, rows);
   };
+}
+
+export function completeArguments({
+  items,
+  leases,
+}: LeaseStatement<CompleteItem>): Arguments<'complete_jobs'> {
+  return { ...leases, results: column(items, (item) => rawText(item.result)) };
+}
+
+/** What follows the commit. Gives a row for each job that was accepted. */
+export function afterCompleting(core: Core, columns: CompletedColumns): Completed[] {
+  const rows = rowsOf(columns);
+  announceEnded(core, 'complete', rows);
+  return rows;
+}
+
+export function completeResults(
+  { db }: Core,
+  caller: Caller,
+  items: readonly CompleteItem[],
+  rows: readonly (Completed | Refusal | undefined)[],
+): Promise<CompleteResult[]> {
+  return resultsOf(db, caller, items, rows, accept);
 }
 
 function accept(row: Completed | Refusal): CompleteResult {
@@ -56,7 +75,7 @@ function accept(row: Completed | Refusal): CompleteResult {
   return children === null ? { id, ok: true, state } : { id, ok: true, state, children };
 }
 
-function rowsOf({ ids, queues, seconds, related, repeats }: Answer): Completed[] {
+function rowsOf({ ids, queues, seconds, related, repeats }: CompletedColumns): Completed[] {
   const rows = (ids ?? []).map((id, index): Completed => {
     const [queue, ran] = [queues?.[index] as string, seconds?.[index] as number];
     return { id, state: 'completed', queue, seconds: ran, related, children: null };

@@ -21,19 +21,24 @@ language sql volatile as $$ select pg_advisory_xact_lock(1279787009, hashtext(p_
 
 -- What a claim does first. Only the claims of a queue with limits wait for each other. Counting must come
 -- in a later statement, whose snapshot then holds everything that the lock's last holder started.
-create function leasehold.lock_for_claim(p_queue text) returns leasehold.queues
+-- With `p_at_once` it waits for nobody, and gives null if it would have to.
+create function leasehold.lock_for_claim(p_queue text, p_at_once boolean default false) returns leasehold.queues
 language plpgsql volatile as $$
 declare
   q leasehold.queues;
 begin
-  perform pg_advisory_xact_lock_shared(1279787009, hashtext(p_queue));
-  q := leasehold.queue_settings(p_queue);
-  if q.limited then
-    perform pg_advisory_xact_lock(1279787010, hashtext(p_queue));
-    -- Again, for a hold that was placed while we waited.
-    q := leasehold.queue_settings(p_queue);
+  if not pg_try_advisory_xact_lock_shared(1279787009, hashtext(p_queue)) then
+    if p_at_once then return null; end if;
+    perform pg_advisory_xact_lock_shared(1279787009, hashtext(p_queue));
   end if;
-  return q;
+  q := leasehold.queue_settings(p_queue);
+  if not q.limited then return q; end if;
+  if not pg_try_advisory_xact_lock(1279787010, hashtext(p_queue)) then
+    if p_at_once then return null; end if;
+    perform pg_advisory_xact_lock(1279787010, hashtext(p_queue));
+  end if;
+  -- Again, for a hold that was placed meanwhile.
+  return leasehold.queue_settings(p_queue);
 end $$;
 
 create function leasehold.has_group_limits(p_queue text) returns boolean

@@ -46,8 +46,8 @@ export class Ring<L extends LaneKey> {
   #last: LaneKey | undefined;
   #used = 0;
 
-  get isEmpty(): boolean {
-    return this.#lanes.size === 0;
+  get size(): number {
+    return this.#lanes.size;
   }
 
   /** Undefined if there are more than `most`. */

@@ -1,18 +1,12 @@
 import { DEFAULTS } from '../../contract/index.ts';
 import { isBehind, Lanes } from './lanes.ts';
+import { LoadProgress } from './load-progress.ts';
 import type { Arrival, News } from './news.ts';
 import type { Step } from './plan.ts';
 
 const MOST_STALE_WEIGHTS = 1000;
 const FOR_EVER = Number.POSITIVE_INFINITY;
-
-/** A lane, as a load goes by them. */
-interface Bookmark {
-  readonly group: string;
-  readonly priority: number;
-}
-
-const BEFORE_ALL_LANES: Bookmark = { group: '', priority: -32_768 };
+const LOWEST_POSITION = 1n - 2n ** 63n;
 
 /** What `load_lanes` gives for one queue. */
 export interface Loaded {
@@ -61,8 +55,8 @@ export class LaneCache {
   readonly #weights = new Map<string, number>();
   #staleWeights: Set<string> | 'all' = 'all';
   #inbox: News[] = [];
-  /** The last lane that was read, until all have been. */
-  #loadedUpTo: Bookmark | undefined = BEFORE_ALL_LANES;
+  /** Until all lanes have been read. */
+  #loading: LoadProgress | undefined = new LoadProgress();
   #forgotten = false;
   #closedUntil: number | undefined;
 
@@ -88,11 +82,30 @@ export class LaneCache {
   }
 
   get isStale(): boolean {
-    return this.#lacksLanes || this.#staleWeights === 'all' || this.#staleWeights.size > 0;
+    return this.#lacksLanes || this.#lacksWeights;
+  }
+
+  get isPartlyLoaded(): boolean {
+    return !this.#forgotten && this.#loading?.hasBegun === true;
   }
 
   get #lacksLanes(): boolean {
-    return this.#forgotten || this.#loadedUpTo !== undefined;
+    return this.#forgotten || this.#loading !== undefined;
+  }
+
+  get #lacksWeights(): boolean {
+    return this.#staleWeights === 'all' || this.#staleWeights.size > 0;
+  }
+
+  /** Whether it knows enough for a statement that asks for this many jobs. */
+  admit(jobs: number): boolean {
+    if (this.#forgotten || this.#lacksWeights) return false;
+    return this.#loading?.admit(jobs, this.lanes.openFrom(this.#loading.lowestServable)) ?? true;
+  }
+
+  /** A turn for each lane that may be served, highest priority first. */
+  turns(): Iterable<Step> {
+    return this.lanes.turns(this.weightOf, this.#loading?.lowestServable);
   }
 
   readonly weightOf = (group: string): number => this.#weights.get(group) ?? DEFAULTS.groupWeight;
@@ -123,16 +136,16 @@ export class LaneCache {
   beginLoad(): object {
     if (this.#forgotten) {
       this.#forgotten = false;
-      this.#loadedUpTo = BEFORE_ALL_LANES;
+      this.#loading = new LoadProgress();
       this.#staleWeights = 'all';
       this.#closedUntil = undefined;
       this.slotFloor = '0';
       this.loadMs = 0;
-      this.lanes.clear();
     }
+    if (this.#loading?.hasBegun === false) this.lanes.clear();
     const stale = this.#staleWeights;
     const weights = stale === 'all' ? { allWeights: true } : { groups: [...stale] };
-    return { queue: this.queue, ...this.#loadedUpTo, ...weights };
+    return { queue: this.queue, ...this.#loading?.next, ...weights };
   }
 
   endLoad({ lanes, more, weights }: Loaded, ms: number): void {
@@ -141,10 +154,9 @@ export class LaneCache {
     for (const [group, weight] of weights ?? []) this.#weights.set(group, weight);
     this.#staleWeights = new Set();
 
-    if (this.#loadedUpTo === undefined) return;
+    if (this.#loading === undefined) return;
     for (const [priority, group, floor] of lanes) this.lanes.arrive(priority, group, BigInt(floor));
-    const last = more ? lanes.at(-1) : undefined;
-    this.#loadedUpTo = last && { priority: last[0], group: last[1] };
+    if (this.#loading.note(lanes, more)) this.#loading = undefined;
     this.loadedAt = performance.now();
     this.loadMs += ms;
   }
@@ -179,8 +191,10 @@ export class LaneCache {
   #apply([, kind, items]: News): number {
     let claimable = 0;
     if (kind === 'arrivals') {
+      // A lane that is yet to be read may have earlier jobs.
+      const floorIfNew = this.#loading && LOWEST_POSITION;
       for (const [priority, group, floor, jobs] of items) {
-        if (this.lanes.arrive(priority, group, BigInt(floor))) claimable += jobs;
+        if (this.lanes.arrive(priority, group, BigInt(floor), floorIfNew)) claimable += jobs;
       }
       return claimable;
     }

@@ -19,8 +19,9 @@ begin
   );
 end $$;
 
--- The next lanes of a queue that hold a ready job, each with its floor, at one index probe a lane.
-create function leasehold.next_lanes(p_queue text, p_group text, p_priority smallint, p_limit integer)
+-- The next lanes of a queue that hold a ready job, each with its floor, at one index probe a lane. The probe
+-- passes over priorities up to `p_above` inside the index, which takes a hundredth as long as giving their lanes.
+create function leasehold.next_lanes(p_queue text, p_group text, p_priority smallint, p_above smallint, p_limit integer)
 returns json language plpgsql stable as $$
 begin
   return (
@@ -31,6 +32,7 @@ begin
       cross join lateral (
         select l.group_name, l.priority, l.position from leasehold.live_jobs l
         where l.state = 'ready' and l.queue = p_queue and (l.group_name, l.priority) > (lanes.group_name, lanes.priority)
+          and l.priority > p_above
         order by l.group_name, l.priority, l.position limit 1
       ) next
       where lanes.n < p_limit
@@ -51,9 +53,11 @@ declare
   v_left integer := p_limit;
 begin
   for need in
-    select * from json_to_recordset(p_needs) as (queue text, "group" text, priority smallint, "allWeights" boolean, groups text[])
+    select * from json_to_recordset(p_needs)
+      as (queue text, "group" text, priority smallint, above smallint, "allWeights" boolean, groups text[])
   loop
-    lanes := case when need.group is null then '[]' else leasehold.next_lanes(need.queue, need.group, need.priority, v_left) end;
+    lanes := case when need.group is null then '[]'
+      else leasehold.next_lanes(need.queue, need.group, need.priority, need.above, v_left) end;
     v_left := v_left - json_array_length(lanes);
     more := v_left = 0;
     if need."allWeights" then

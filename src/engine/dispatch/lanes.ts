@@ -53,6 +53,13 @@ export class Lanes {
     return this.#deadlines.minKey()?.until ?? Number.POSITIVE_INFINITY;
   }
 
+  /** How many open lanes have this priority or a higher one. */
+  openFrom(lowest: number): number {
+    let lanes = 0;
+    for (const [priority, ring] of this.#levels.entries()) if (priority >= lowest) lanes += ring.size;
+    return lanes;
+  }
+
   /** Undefined if there are more than `most`. */
   blockedGroups(most: number): string[] | undefined {
     return this.#blocks.size > most ? undefined : [...this.#blocks.keys()];
@@ -68,10 +75,11 @@ export class Lanes {
   }
 
   /** A turn for each lane, highest priority first. The lanes of blocked groups that it meets are parked. */
-  *turns(weightOf: (group: string) => number): Generator<Share<Lane>> {
+  *turns(weightOf: (group: string) => number, lowest = Number.NEGATIVE_INFINITY): Generator<Share<Lane>> {
     const blocked: Lane[] = [];
     try {
-      for (const ring of this.#levels.values()) {
+      for (const [priority, ring] of this.#levels.entries()) {
+        if (priority < lowest) break;
         for (const share of ring.lap(weightOf)) {
           if (this.#isBlocked(share.lane)) blocked.push(share.lane);
           else yield share;
@@ -83,8 +91,8 @@ export class Lanes {
   }
 
   /** Notes a ready job at this position. False if its lane is blocked. */
-  arrive(priority: number, group: string, position: bigint): boolean {
-    const fresh: Lane = { group, hash: hashOf(group), priority, floor: position, costBounds: undefined };
+  arrive(priority: number, group: string, position: bigint, floorIfNew = position): boolean {
+    const fresh: Lane = { group, hash: hashOf(group), priority, floor: floorIfNew, costBounds: undefined };
     const known =
       this.ringAt(priority).find(fresh) ??
       this.#blocks.get(group)?.parked.find((lane) => lane.priority === priority);
@@ -100,7 +108,7 @@ export class Lanes {
   remove(lane: Lane): void {
     const ring = this.ringAt(lane.priority);
     ring.delete(lane);
-    if (ring.isEmpty) this.#levels.delete(lane.priority);
+    if (ring.size === 0) this.#levels.delete(lane.priority);
     this.#open--;
   }
 
@@ -159,7 +167,7 @@ export class Lanes {
 
   #addToRing(lane: Lane): void {
     const ring = this.ringAt(lane.priority);
-    if (ring.isEmpty) this.#levels.set(lane.priority, ring);
+    if (ring.size === 0) this.#levels.set(lane.priority, ring);
     ring.add(lane);
     this.#open++;
   }

@@ -38,7 +38,7 @@ export interface Claimants extends ClaimArguments {
  * two when there are no turns or limits to keep. The first statement's findings hold whatever the other took.
  */
 export async function lease(core: Core, cache: LaneCache, claims: readonly PendingClaim[]): Promise<void> {
-  const plan = makePlan(cache.lanes, { total: demandOf(claims), weightOf: cache.weightOf });
+  const plan = makePlan(cache.turns(), demandOf(claims));
   if (plan.steps.length === 0) return;
 
   const middle = Math.ceil(claims.length / 2);

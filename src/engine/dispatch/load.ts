@@ -3,7 +3,7 @@ import { sqlFunction } from '../../db/functions/call.ts';
 import type { LaneCache, Loaded } from './lane-cache.ts';
 
 const loadLanes = sqlFunction('load_lanes').as<Loaded>();
-const LANES_PER_STATEMENT = 25_000;
+const LANES_PER_STATEMENT = 10_000;
 
 /**
  * Reads what these caches lack, in one statement. Those that it has no room for stay stale. The news must have

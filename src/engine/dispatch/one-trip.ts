@@ -56,7 +56,7 @@ export async function makeTrip<Result extends Leased>(
   { core, news, cache, passed, takers }: Trip,
   statement: (given: TripArguments) => Promise<Result>,
 ): Promise<Result> {
-  const planNow = (): Plan => makePlan(cache.lanes, { total: demandOf(takers), weightOf: cache.weightOf });
+  const planNow = (): Plan => makePlan(cache.turns(), demandOf(takers));
   let plan = planNow();
   const claims = takers.length > 0 ? claimantsOf(takers) : undefined;
   const priority = plan.steps[0]?.lane.priority;

@@ -11,16 +11,11 @@ export interface Plan {
   readonly whole: boolean;
 }
 
-export interface PlanOptions {
-  readonly total: number;
-  weightOf(group: string): number;
-}
-
 /** The plan that would do if every lane had as many jobs as it is asked for. */
-export function makePlan(lanes: Lanes, { total, weightOf }: PlanOptions): Plan {
+export function makePlan(turns: Iterable<Step>, total: number): Plan {
   const steps: Step[] = [];
   let covered = 0;
-  for (const step of lanes.turns(weightOf)) {
+  for (const step of turns) {
     if (covered >= total || step.lane.priority !== (steps[0] ?? step).lane.priority) break;
     steps.push(step);
     covered += step.want;

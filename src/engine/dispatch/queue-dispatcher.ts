@@ -8,7 +8,7 @@ import { lease } from './lease.ts';
 import { load } from './load.ts';
 import type { NewsReader } from './news.ts';
 import { completeAndLease, type Trip, workOf } from './one-trip.ts';
-import { type PendingClaim, wantsMore, widen } from './pending-claim.ts';
+import { demandOf, type PendingClaim, wantsMore, widen } from './pending-claim.ts';
 import { WaitingList } from './waiting-list.ts';
 
 const JOBS_PER_BATCH = 2000;
@@ -189,6 +189,11 @@ export class QueueDispatcher {
     }
     this.#busy = false;
     this.offer();
+    if (!this.cache.isPartlyLoaded) return;
+    // A page at a time, between claims. After a failure the next claim starts over, or reports it.
+    void QueueDispatcher.#borrow([this], (caches) =>
+      load(this.#core.db, caches).catch(() => this.cache.forget()),
+    );
   }
 
   #takeNewcomers(mostWork: number): Newcomer[] {
@@ -275,7 +280,10 @@ export class QueueDispatcher {
       const likelyEnough =
         cache.hadEnough && !cache.isStale && served.every((claim) => claim.spareLanes === 0);
       const others = mayBorrow && !likelyEnough ? following : [];
-      if (cache.isStale || (round === 0 && others.length > 0)) await this.#load(others);
+      if (cache.isStale || (round === 0 && others.length > 0)) await this.#loadWith(others);
+      // Another round means that the lanes at hand were not enough.
+      if (round > 0 && cache.isPartlyLoaded) await load(this.#core.db, [cache]);
+      while (!cache.admit(Math.max(1, demandOf(served)))) await load(this.#core.db, [cache]);
       for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
       if (batch.size === 0 || outcome.finished || !cache.mayHaveJobs) break;
 
@@ -315,12 +323,11 @@ export class QueueDispatcher {
     cache.expected = allFilled ? 2 * jobs : 0;
   }
 
-  /** Makes this cache current, and in the same statement those of the others that are idle. */
-  async #load(others: readonly QueueDispatcher[]): Promise<void> {
-    const { db } = this.#core;
+  /** Reads what this cache lacks together with those of the others that are idle, if there are any to read. */
+  async #loadWith(others: readonly QueueDispatcher[]): Promise<void> {
     const stale = others.filter((queue) => !queue.#busy && queue.cache.isStale);
-    if (stale.length > 0) await QueueDispatcher.#borrow(stale, (caches) => load(db, [this.cache, ...caches]));
-    while (this.cache.isStale) await load(db, [this.cache]);
+    if (stale.length === 0) return;
+    await QueueDispatcher.#borrow(stale, (caches) => load(this.#core.db, [this.cache, ...caches]));
   }
 
   /** Those of the others that may have jobs, up to the first that cannot be borrowed now. */

@@ -24,12 +24,13 @@ export function makeRoutes(
   for (const cache of caches) {
     const steps: Step[] = [];
     let whole = true;
-    for (const step of cache.lanes.turns(cache.weightOf)) {
+    for (const step of cache.turns()) {
       if (!eligible(step.lane)) continue;
       whole = left-- > 0;
       if (!whole) break;
       steps.push(step);
     }
+    whole &&= !cache.isPartlyLoaded;
     routes.push({ cache, steps, whole });
     if (!whole) break;
   }

@@ -277,21 +277,22 @@ export class QueueDispatcher {
     let outcome: Outcome = { finished: false, contended: false, draining: false };
     let mayBorrow = true;
     for (let round = 0; ; round++) {
+      for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
+      if (batch.size === 0 || outcome.finished) break;
       const likelyEnough =
         cache.hadEnough && !cache.isStale && served.every((claim) => claim.spareLanes === 0);
       const others = mayBorrow && !likelyEnough ? following : [];
       if (cache.isStale || (round === 0 && others.length > 0)) await this.#loadWith(others);
       // Another round means that the lanes at hand were not enough.
       if (round > 0 && cache.isPartlyLoaded) await load(this.#core.db, [cache]);
-      while (!cache.admit(Math.max(1, demandOf(served)))) await load(this.#core.db, [cache]);
-      for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
-      if (batch.size === 0 || outcome.finished || !cache.mayHaveJobs) break;
+      while (!cache.admit(demandOf(served))) await load(this.#core.db, [cache]);
+      if (!cache.mayHaveJobs) break;
 
       setRoomAside(
         [...batch].map((entry) => entry.claim),
         this.#bytesPerJob,
       );
-      for (const entry of batch) if (entry.claim.outOfRoom) answer(entry);
+      for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
       if (batch.size === 0) break;
 
       const claims = [...batch].map((entry) => entry.claim);

@@ -1,5 +1,4 @@
 import type {
-  BulkEnqueueResponse,
   ClaimRequest,
   ClaimResponse,
   Diagnostics,
@@ -9,13 +8,15 @@ import type {
   QueuedJob,
 } from '../contract/index.ts';
 import { type CallOptions, type ClientOptions, Connection } from './connection.ts';
+import { BatchRoute } from './enqueue/batch-route.ts';
+import { BulkEnqueues } from './enqueue/bulk.ts';
+import { MergedEnqueues } from './enqueue/merged.ts';
 import { randomId } from './random-id.ts';
 import { Groups } from './resources/groups.ts';
 import { Jobs } from './resources/jobs.ts';
 import { Keys } from './resources/keys.ts';
 import { Leases } from './resources/leases.ts';
 import { Queues } from './resources/queues.ts';
-import { path } from './resources/resource.ts';
 import { Schedules } from './resources/schedules.ts';
 import { Workers } from './resources/workers.ts';
 
@@ -34,10 +35,15 @@ export class Leasehold {
   readonly workers: Workers;
   readonly keys: Keys;
   readonly #connection: Connection;
+  readonly #merged: MergedEnqueues;
+  readonly #bulk: BulkEnqueues;
 
   constructor(options: ClientOptions = {}) {
     const connection = new Connection(options);
     this.#connection = connection;
+    const route = new BatchRoute(connection);
+    this.#merged = new MergedEnqueues(connection, route);
+    this.#bulk = new BulkEnqueues(connection, route);
     this.jobs = new Jobs(connection);
     this.leases = new Leases(connection);
     this.queues = new Queues(connection);
@@ -51,13 +57,9 @@ export class Leasehold {
     return this.#connection.url;
   }
 
-  async enqueue(queue: string, job: NewJob = {}, options?: CallOptions): Promise<EnqueuedJob> {
-    const [body] = this.#repeatable([job], options);
-    const answer = await this.#connection.send<EnqueuedJob>(
-      { method: 'POST', path: path`/v1/queues/${queue}/jobs`, body },
-      options,
-    );
-    return asCallerSees(job, answer);
+  /** Calls that overlap share a request, and each is answered as if it had made its own. */
+  enqueue(queue: string, job: NewJob = {}, options?: CallOptions): Promise<EnqueuedJob> {
+    return this.#merged.enqueue(queue, job, options);
   }
 
   /** Stores all of the jobs or none, and answers in their order. */
@@ -65,13 +67,7 @@ export class Leasehold {
     jobs: readonly QueuedJob[],
     { shuffle, ...options }: BulkOptions = {},
   ): Promise<EnqueuedJob[]> {
-    const asked = [...jobs];
-    const body = { jobs: this.#repeatable(asked, options), shuffle };
-    const answer = await this.#connection.send<BulkEnqueueResponse>(
-      { method: 'POST', path: '/v1/jobs/bulk', body },
-      options,
-    );
-    return answer.jobs.map((job, index) => asCallerSees(asked[index] as QueuedJob, job));
+    return this.#bulk.enqueue({ jobs: [...jobs], shuffle }, options);
   }
 
   async claim(request: ClaimRequest, options?: CallOptions): Promise<ClaimResponse> {
@@ -95,25 +91,4 @@ export class Leasehold {
   async diagnostics(options?: CallOptions): Promise<Diagnostics> {
     return this.#connection.send({ method: 'GET', path: '/v1/diagnostics' }, options);
   }
-
-  /** A call that is never repeated does not pay for keys. */
-  #repeatable<Job extends NewJob>(jobs: Job[], options: CallOptions | undefined): Job[] {
-    return this.#connection.retrySeconds(options) > 0 ? withKeys(jobs) : jobs;
-  }
-}
-
-/**
- * Copies the jobs, giving an `idempotencyKey` to each that has none, so that the call can be repeated. The keys
- * are new for each call and each job: two equal jobs stay two jobs. A shared prefix keeps them together in
- * the service's index.
- */
-function withKeys<Job extends NewJob>(jobs: readonly Job[]): Job[] {
-  const prefix = randomId();
-  return jobs.map((job, index) => ({ ...job, idempotencyKey: job.idempotencyKey ?? `${prefix}-${index}` }));
-}
-
-/** The answer to a repeat calls a job a duplicate of itself. Without a key of the caller's, it was none. */
-function asCallerSees(asked: NewJob, answer: EnqueuedJob): EnqueuedJob {
-  const hasOwnKey = (asked.idempotencyKey ?? asked.uniqueKey ?? undefined) !== undefined;
-  return hasOwnKey || !answer.duplicate ? answer : { ...answer, duplicate: false };
 }

@@ -1,4 +1,4 @@
-import { ApiError, ConnectionError, errorFromAnswer, isTransient } from './errors.ts';
+import { ApiError, ConnectionError, errorFromAnswer, isTransient, TimedOut } from './errors.ts';
 import { stringifyJson } from './json/json-text.ts';
 import { type JsonMode, parseAnswer } from './json/parse-answer.ts';
 import { nodeTransport } from './transport/node.ts';
@@ -28,7 +28,9 @@ export interface Call {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
   query?: object;
-  body?: object;
+  /** A string is JSON that has been written already. */
+  body?: object | string;
+  headers?: Record<string, string>;
   /** Set on calls that would act twice. They are repeated only if they certainly never arrived. */
   once?: boolean;
   waitSeconds?: number | undefined;
@@ -56,8 +58,12 @@ export class Connection {
     return options.retrySeconds ?? this.#defaults.retrySeconds ?? 15;
   }
 
+  timeoutSeconds(options: CallOptions = {}): number {
+    return options.requestTimeoutSeconds ?? this.#defaults.requestTimeoutSeconds ?? 30;
+  }
+
   async send<Answer>(call: Call, options: CallOptions = {}): Promise<Answer> {
-    const body = call.body && stringifyJson(call.body);
+    const body = typeof call.body === 'string' ? call.body : call.body && stringifyJson(call.body);
     let deadline: number | undefined;
     let mayHaveArrived = false;
     for (let failures = 1; ; failures++) {
@@ -69,8 +75,7 @@ export class Connection {
         mayHaveArrived = !(error instanceof ConnectionError) || error.mayHaveArrived;
         if (!isTransient(error) || (call.once && mayHaveArrived)) throw error;
 
-        const askedMs = error instanceof ApiError ? (error.retryAfterSeconds ?? 0) * 1000 : 0;
-        const delayMs = Math.max(askedMs, backoffMs(failures));
+        const delayMs = retryDelayMs(error, failures);
         deadline ??= performance.now() + this.retrySeconds(options) * 1000;
         if (performance.now() + delayMs > deadline) throw error;
         await pause(delayMs, options.signal);
@@ -80,10 +85,9 @@ export class Connection {
 
   async #try(call: Call, body: string | undefined, options: CallOptions): Promise<HttpResponse> {
     options.signal?.throwIfAborted();
-    const patience = options.requestTimeoutSeconds ?? this.#defaults.requestTimeoutSeconds ?? 30;
-    const seconds = patience + (call.waitSeconds ?? 0);
+    const seconds = this.timeoutSeconds(options) + (call.waitSeconds ?? 0);
     const controller = new AbortController();
-    const abort = (): void => controller.abort(new Error(`timed out after ${seconds} s`));
+    const abort = (): void => controller.abort(new TimedOut(`timed out after ${seconds} s`));
     const timer = startTimer(abort, seconds * 1000);
     options.signal?.addEventListener('abort', abort);
     try {
@@ -91,7 +95,9 @@ export class Connection {
         method: call.method,
         url: this.url + call.path + queryString(call.query),
         headers:
-          body === undefined ? this.#headers : { ...this.#headers, 'content-type': 'application/json' },
+          body === undefined
+            ? this.#headers
+            : { ...this.#headers, 'content-type': 'application/json', ...call.headers },
         body,
         signal: controller.signal,
       });
@@ -113,6 +119,11 @@ export class Connection {
     }
     throw errorFromAnswer(this.url, response);
   }
+}
+
+export function retryDelayMs(error: unknown, failures: number): number {
+  const askedMs = error instanceof ApiError ? (error.retryAfterSeconds ?? 0) * 1000 : 0;
+  return Math.max(askedMs, backoffMs(failures));
 }
 
 function baseUrl(text: string): string {

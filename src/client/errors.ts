@@ -37,6 +37,9 @@ export class ConnectionError extends LeaseholdError {
   }
 }
 
+/** The cause of a `ConnectionError` whose try ran out of time. */
+export class TimedOut extends Error {}
+
 /** The awaited job failed or was cancelled. */
 export class JobFailedError extends LeaseholdError {
   override readonly name = 'JobFailedError';
@@ -80,6 +83,11 @@ export function errorFromAnswer(url: string, { status, retryAfter, text }: HttpR
   }
   const detail = `${url} answered ${status}, but not as Leasehold does. Check the URL and any proxy in between.`;
   return new ApiError(status, 'unexpected_answer', detail, retryAfterSeconds);
+}
+
+/** Whether the service, or a proxy before it, refused a call for something in its body. */
+export function isRefusedContent(error: unknown): error is ApiError {
+  return error instanceof ApiError && [400, 403, 413].includes(error.status);
 }
 
 /** Whether the same call may succeed later. */

@@ -37,12 +37,13 @@ async function useEverything(leasehold) {
   const { jobs, leases, queues, groups, schedules, workers, keys } = leasehold;
   const queue = newQueue();
   const { id } = await leasehold.enqueue(queue, { delaySeconds: 600, group: 'g' });
+  await leasehold.enqueue(queue, { delaySeconds: 600 }, { retrySeconds: 0 });
   await jobs.patch(id, { priority: 1 });
   await jobs.cancel(id);
   await jobs.retry(id);
   await jobs.get(id);
 
-  await leasehold.enqueueBulk(Array(6).fill({ queue }));
+  await leasehold.enqueueBulk(Array(6).fill({ queue }), { retrySeconds: 0 });
   const claimed = await leasehold.claim({ queues: [queue], maxJobs: 6, workerId: 'w' });
   const held = claimed.jobs.map(({ id, leaseToken }) => ({ id, leaseToken }));
   for (const call of ['heartbeat', 'complete', 'fail', 'release']) {

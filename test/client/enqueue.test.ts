@@ -1,9 +1,11 @@
-import { describe, expect, test } from 'vitest';
-import { fetchTransport, JsonText, Leasehold } from '../../src/client/index.ts';
-import { startProxy, startStack } from '../support/index.ts';
+import pg from 'pg';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { MOST_JOBS } from '../../src/client/enqueue/gatherer.ts';
+import { fetchTransport, JsonText, Leasehold, stringifyJson } from '../../src/client/index.ts';
+import { describePostgres, startProxy, startStack } from '../support/index.ts';
 import { collect, newQueue } from './real.ts';
 
-const { url, api } = await startStack();
+const { url, api, database } = await startStack();
 const direct = new Leasehold({ url });
 
 describe.each([
@@ -23,6 +25,16 @@ describe.each([
     const answer = await losing('"duplicate"', (client) => client.enqueue(queue, { payload: 1 }));
     expect(answer.duplicate).toBe(false);
     expect(await collect(direct.jobs.list({ queue }))).toMatchObject([{ id: answer.id }]);
+  });
+
+  test('enqueues that share a request make one job each', async () => {
+    const queue = newQueue();
+    const answers = await losing('"duplicate"', (client) =>
+      Promise.all([{}, {}, { uniqueKey: 'k' }].map((job) => client.enqueue(queue, job))),
+    );
+    expect(answers.map(({ duplicate }) => duplicate)).toEqual([false, false, false]);
+    const stored = await collect(direct.jobs.list({ queue }));
+    expect(stored.map(({ id }) => id).sort()).toEqual(answers.map(({ id }) => id).sort());
   });
 
   test('a bulk call keeps equal jobs apart, and still reports a real duplicate', async () => {
@@ -63,7 +75,7 @@ test('a repeated replace does not undo a later one', async () => {
   expect([tries, (await direct.jobs.get(id)).payload]).toEqual([2, 3]);
 });
 
-test("the client's own keys change neither uniqueness nor a shuffle's order", async () => {
+test("being safe to repeat changes neither uniqueness nor a shuffle's order", async () => {
   const queue = newQueue();
   const first = await direct.enqueue(queue, { uniqueKey: 'k' });
   expect(await direct.enqueue(queue, { uniqueKey: 'k' })).toEqual({ id: first.id, duplicate: true });
@@ -76,9 +88,9 @@ test("the client's own keys change neither uniqueness nor a shuffle's order", as
     );
     return (await api.claim('shuffled', { maxJobs: 20, leaseSeconds: 600 })).map(({ payload }) => payload);
   }
-  const withKeys = await order({});
-  expect(withKeys).not.toEqual(payloads);
-  expect(await order({ retrySeconds: 0 })).toEqual(withKeys);
+  const repeatable = await order({});
+  expect(repeatable).not.toEqual(payloads);
+  expect(await order({ retrySeconds: 0 })).toEqual(repeatable);
 });
 
 test('a payload can be written and read without rounding', async () => {
@@ -89,4 +101,62 @@ test('a payload can be written and read without rounding', async () => {
   const exact = new Leasehold({ url, json: 'bigint' });
   const big = await exact.enqueue(newQueue(), { payload: [2n ** 63n + 1n, 1] });
   expect((await exact.jobs.get(big.id)).payload).toEqual([2n ** 63n + 1n, 1]);
+});
+
+test('calls line up in the order in which they were made', async () => {
+  const queue = newQueue();
+  const payloads = Array.from({ length: MOST_JOBS }, (_, index) => index);
+  await Promise.all(payloads.map((payload) => direct.enqueue(queue, { payload })));
+  expect((await api.claim(queue, { maxJobs: MOST_JOBS })).map(({ payload }) => payload)).toEqual(payloads);
+});
+
+test('a job that shares a request is refused as the single route refuses it, and alone', async () => {
+  const queue = newQueue();
+  const faulty = [
+    [queue, { priorty: 1 }],
+    [queue, { priority: 'high' }],
+    [queue, { queue: 'another' }],
+    [queue, { runAt: '2030-01-01T00:00:00Z', delaySeconds: 1 }],
+    [queue, { dependsOn: ['999999999'] }],
+    [queue, { dependsOnRefs: ['neighbour'] }],
+    [queue, { metadata: { note: 'x'.repeat(5000) } }],
+    [queue, { payload: new JsonText('['.repeat(300) + ']'.repeat(300)) }],
+    ['not a "name"', { priority: 'high' }],
+    ['x'.repeat(129), {}],
+    [queue, { payload: 'x'.repeat(2 ** 20) }],
+  ];
+  const first = direct.enqueue(queue, { ref: 'neighbour' });
+  const refusals = faulty.map(([name, job]) => direct.enqueue(name, job).catch((error) => error));
+  const last = direct.enqueue(queue);
+
+  for (const [index, [name, job]] of faulty.entries()) {
+    const path = `/v1/queues/${encodeURIComponent(name)}/jobs`;
+    const { status, body } = await api.send('POST', path, stringifyJson(job));
+    expect(await refusals[index]).toMatchObject({
+      name: 'ApiError',
+      status,
+      code: body.code,
+      message: body.detail,
+    });
+  }
+  const ids = [(await last).id, (await first).id];
+  expect((await collect(direct.jobs.list({ queue }))).map(({ id }) => id)).toEqual(ids);
+});
+
+describePostgres('when a transaction holds the key of one job', () => {
+  test('its neighbours are stored, and it follows when the lock is gone', async () => {
+    const queue = newQueue();
+    await api.enqueue(queue);
+    const holder = new pg.Client(database.url);
+    await holder.connect();
+    onTestFinished(() => holder.end());
+    await holder.query('begin');
+    await holder.query(`select leasehold.enqueue($1, null, '{"uniqueKey": "held"}')`, [queue]);
+
+    const held = direct.enqueue(queue, { uniqueKey: 'held' });
+    await direct.enqueue(queue);
+    await holder.query('rollback');
+    expect(await held).toMatchObject({ duplicate: false });
+    expect(await collect(direct.jobs.list({ queue }))).toHaveLength(3);
+  });
 });

@@ -7,16 +7,18 @@ const caught = (promise) => promise.catch((error) => error);
 
 beforeEach(steerClock);
 
-test('a 503 is repeated after its Retry-After, with the same body', async () => {
+test('a 503 is repeated after its Retry-After, with the same body and key', async () => {
   const { client, calls } = scriptedClient();
   const enqueued = client.enqueue('q', { payload: 1 });
+  await settle();
   await calls[0].answer(UNAVAILABLE, 503, '3');
   await advance(4000);
-  await calls[1].answer({ id: '7', duplicate: false });
+  await calls[1].answer({ results: [{ ok: true, id: '7', duplicate: false }] });
 
   expect(await enqueued).toEqual({ id: '7', duplicate: false });
   expect(calls[1].at).toBe(3000);
   expect(calls[1].body).toEqual(calls[0].body);
+  expect(calls[1].headers).toEqual(calls[0].headers);
 });
 
 test('it gives up when the time for retries is spent', async () => {
@@ -33,6 +35,7 @@ test('it gives up when the time for retries is spent', async () => {
 test('a refusal is not repeated', async () => {
   const { client, calls } = scriptedClient();
   const failed = caught(client.enqueue('q'));
+  await settle();
   await calls[0].answer({ code: 'invalid_request', detail: 'No.' }, 400);
   await advance(60_000);
   expect(await failed).toBeInstanceOf(ApiError);

@@ -1,6 +1,5 @@
-import { ApiError } from '../errors.ts';
+import { ApiError, isRefusedContent } from '../errors.ts';
 import { nextTurn } from '../waiting.ts';
-import { isRefusedContent } from './link.ts';
 
 export const MAX_BATCH_JOBS = 1000;
 /** In characters. At three bytes each, a batch is still well under the 32 MiB of a request. */

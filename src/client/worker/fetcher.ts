@@ -1,9 +1,10 @@
 import type { ClaimedJob, ClaimRequest, CompleteItem, CompleteResult } from '../../contract/index.ts';
+import { isRefusedContent } from '../errors.ts';
 import { idSeries } from '../random-id.ts';
 import { nextTurn, pause } from '../waiting.ts';
 import { type Batcher, MAX_BATCH_JOBS } from './batcher.ts';
 import { Condition } from './condition.ts';
-import { isRefusedContent, type Link } from './link.ts';
+import type { Link } from './link.ts';
 import type { WorkerSettings } from './options.ts';
 import type { Slots } from './slots.ts';
 

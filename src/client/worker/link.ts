@@ -1,12 +1,7 @@
 import type { Leasehold } from '../client.ts';
 import type { CallOptions } from '../connection.ts';
-import { ApiError, isTransient } from '../errors.ts';
+import { ApiError, isRefusedContent, isTransient } from '../errors.ts';
 import { backoffMs, pause } from '../waiting.ts';
-
-/** Whether the service, or a proxy before it, refused a call for something in its body. */
-export function isRefusedContent(error: unknown): error is ApiError {
-  return error instanceof ApiError && [400, 403, 413].includes(error.status);
-}
 
 /** A proxy that has lost its backend may answer anything, 404 included. */
 function isOutage(error: unknown): boolean {

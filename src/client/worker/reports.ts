@@ -7,12 +7,13 @@ import type {
   ReleaseItem,
   ReleaseResult,
 } from '../../contract/index.ts';
+import { isRefusedContent } from '../errors.ts';
 import { snapshot } from '../json/json-text.ts';
 import type { Attempt } from './attempt.ts';
 import { Batcher } from './batcher.ts';
 import { errorReport } from './error-report.ts';
 import { FailJob, type FailOptions, type ReleaseOptions } from './handler.ts';
-import { isRefusedContent, type Link } from './link.ts';
+import type { Link } from './link.ts';
 import type { Outcome } from './options.ts';
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024;

@@ -2,7 +2,7 @@ import { ApiError, ConnectionError, type Leasehold, type QueuedJob } from '../..
 import type { Fields } from './job-of-line.ts';
 import { BadLine, type Line } from './lines.ts';
 
-/** Long enough to ride out a restart. The client's idempotency keys make the repeats safe. */
+/** Long enough to ride out a restart. The client makes the repeats safe. */
 const RETRY_SECONDS = 30;
 
 /** Stores batches of lines one after another, each whole or not at all, and keeps count. */

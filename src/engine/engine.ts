@@ -46,15 +46,16 @@ export function createEngine({ db, log, notifications, maxWaitingClaims }: Engin
   const settler = new Settler(withShare(db, 'maintenance'), changes, log);
   const core: Core = { db, log, changes, events: new EventEmitter(), settler };
   const forClaims: Core = { ...core, db: withShare(db, 'claims') };
+  const dispatcher = new Dispatcher(forClaims, maxWaitingClaims);
   return {
     ...core,
-    ...createEnqueues(core),
+    ...createEnqueues(core, dispatcher),
     repeatClaim: createRepeatClaim(forClaims),
     heartbeat: createHeartbeat(core),
     complete: createComplete(core),
     fail: createFail(core),
     release: createRelease(core),
-    dispatcher: new Dispatcher(forClaims, maxWaitingClaims),
+    dispatcher,
     finishes: new Finishes(db, changes),
     readyFloors: new Map(),
     workers: new WorkerRegister(db),

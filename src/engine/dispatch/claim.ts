@@ -123,7 +123,9 @@ async function gather({ dispatcher }: Engine, pending: PendingClaim): Promise<vo
       pending.room.keep(0);
       pending.wasCut = false;
       if (performance.now() < deadline) {
-        if (!(await dispatcher.wait(pending, tried, deadline))) return;
+        const wasWoken = await dispatcher.wait(pending, tried, deadline);
+        // An enqueue may have handed it jobs meanwhile.
+        if (!wasWoken || pending.jobs.length > 0) return;
       } else if (pending.contended && pauses < CONTENTION_PAUSES_MS.length) {
         await pause(CONTENTION_PAUSES_MS[pauses++]);
       } else return;

@@ -1,6 +1,6 @@
 import type { Core } from '../core.ts';
 import { type News, NewsReader } from './news.ts';
-import { fitsOneTrip } from './one-trip.ts';
+import { fitsOneTrip, type Trip } from './one-trip.ts';
 import type { PendingClaim } from './pending-claim.ts';
 import { POLL_MS, QueueDispatcher } from './queue-dispatcher.ts';
 import type { Waiter } from './waiting-list.ts';
@@ -30,8 +30,8 @@ export class Dispatcher {
   #looking: Promise<void> | undefined;
   #tidying: Promise<void> | undefined;
   #tidiedAt = performance.now();
-  /** A change was announced while nobody waited, so it has prompted no look. */
-  #behind = false;
+  /** The news' `readsBegun` when a change was last announced while nobody waited, so that it prompted no look. */
+  #readsAtChange = -1;
   #stopped = false;
 
   constructor(core: Core, maxWaiting: number) {
@@ -48,7 +48,7 @@ export class Dispatcher {
     });
     core.changes.subscribe(() => {
       if (this.#waiters.size > 0) void this.#look();
-      else this.#behind = true;
+      else this.#readsAtChange = this.news.readsBegun;
     });
     this.#poller = setInterval(() => void this.#poll(), POLL_MS).unref();
   }
@@ -83,6 +83,30 @@ export class Dispatcher {
   }
 
   /**
+   * Lends the claims that wait for a queue, enough for this many jobs, to a statement that makes those jobs. Gives
+   * undefined if no claim waits, or other jobs may be next, or the statement stored nothing.
+   */
+  async withWaitingClaims<Result>(
+    name: string,
+    jobs: number,
+    run: (trip: Trip) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const queue = this.#queues.get(name);
+    if (!queue?.isReadyToHandOver) return undefined;
+    const waiters = queue.waiting.first(jobs);
+    if (waiters.length === 0) return undefined;
+    const claims = waiters.map(({ claim }) => claim);
+    const passed = claims.flatMap(({ request: { queues } }) => queues.slice(0, queues.indexOf(name)));
+    const trip = queue.handOver(
+      claims,
+      passed.map((other) => this.queue(other)),
+      run,
+    );
+    for (const waiter of waiters) waiter.wake(trip);
+    return trip;
+  }
+
+  /**
    * Resolves when one of the queues may have a job, given the version of each in which the claim found none;
    * or, with false, when the time is up or the caller has gone.
    */
@@ -95,18 +119,19 @@ export class Dispatcher {
         for (const queue of tried.keys()) queue.waiting.delete(waiter);
         settle(value);
       };
+      const goesOn = (): boolean => !this.#stopped;
       const giveUp = (): void => end(resolve, false);
       const timer = setTimeout(giveUp, deadline - performance.now());
       const waiter: Waiter = {
-        want: claim.want,
-        wake: () => end(resolve, !this.#stopped),
+        claim,
+        wake: (after) => end(resolve, after ? after.then(goesOn, goesOn) : goesOn()),
         refuse: (error) => end(reject, error),
       };
       this.#waiters.add(claim.caller.keyId, waiter);
       claim.presence.onGone(giveUp);
       for (const [queue, version] of tried) queue.waiting.add(waiter, version);
       for (const queue of tried.keys()) queue.offer();
-      if (this.#behind) void this.#look();
+      if (!this.news.hasReadAfter(this.#readsAtChange)) void this.#look();
     });
   }
 
@@ -124,7 +149,7 @@ export class Dispatcher {
 
   /** A failure is left for claims and maintenance to report. The next poll tries again. */
   #look(): Promise<void> {
-    this.#behind = false;
+    this.#readsAtChange = -1;
     this.#looking = this.news.catchUp().then(
       () => this.#offerDue(),
       () => {},

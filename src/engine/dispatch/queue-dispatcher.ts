@@ -98,6 +98,11 @@ export class QueueDispatcher {
     return !this.#busy && this.waiting.size === 0;
   }
 
+  /** As far as it knows, a job that came now would be the next to go. */
+  get isReadyToHandOver(): boolean {
+    return !this.#busy && this.#mayMakeTrips && this.cache.lanes.open === 0;
+  }
+
   /** Whether that is known without asking the database. */
   hasNothingFor(claim: PendingClaim): boolean {
     if (this.#busy || !this.#news.hasReadAfter(this.#readsNeeded(claim))) return false;
@@ -118,6 +123,15 @@ export class QueueDispatcher {
       }, LONGEST_WAIT_FOR_A_TRIP_MS);
     }
     await this.#join(this.#newcomers, { claim, passed });
+  }
+
+  /** Call it only while `isReadyToHandOver`. */
+  handOver<Result>(
+    claims: readonly PendingClaim[],
+    passed: readonly QueueDispatcher[],
+    run: (trip: Trip) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    return QueueDispatcher.#borrow([this], () => this.#makeTrip(claims, passed, run));
   }
 
   /** Wakes as many waiting claims as there seem to be jobs for. */

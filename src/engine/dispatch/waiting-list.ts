@@ -1,7 +1,10 @@
+import type { PendingClaim } from './pending-claim.ts';
+
 /** A claim that found nothing. It holds no connection. */
 export interface Waiter {
-  readonly want: number;
-  wake(): void;
+  readonly claim: PendingClaim;
+  /** It stops waiting at once. With `after`, it goes on only when that has ended, in whatever way. */
+  wake(after?: Promise<unknown>): void;
   refuse(error: Error): void;
 }
 
@@ -22,13 +25,25 @@ export class WaitingList {
     this.#waiters.delete(waiter);
   }
 
+  /** Enough of the longest waiting for this many jobs, up to the first that minds costs. */
+  first(jobs: number): Waiter[] {
+    const waiters: Waiter[] = [];
+    let left = jobs;
+    for (const waiter of this.#waiters.keys()) {
+      if (left <= 0 || waiter.claim.load !== undefined) break;
+      waiters.push(waiter);
+      left -= waiter.claim.want;
+    }
+    return waiters;
+  }
+
   /** Wakes enough claims for this many jobs, among those that have not tried this version. */
   wake(version: number, jobs: number): void {
     let left = jobs;
     for (const [waiter, tried] of this.#waiters) {
       if (tried >= version) continue;
       waiter.wake();
-      left -= waiter.want;
+      left -= waiter.claim.want;
       if (left <= 0) return;
     }
   }

@@ -3,8 +3,10 @@ import { Problem } from '../../contract/problem.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Caller } from '../access.ts';
 import type { Core } from '../core.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import { SharedWrites } from '../shared-writes.ts';
 import { type Answer, answersOf, type Enqueued } from './answers.ts';
+import { handOver } from './hand-over.ts';
 import {
   argumentsOf,
   type EnqueueOptions,
@@ -36,7 +38,8 @@ export interface Enqueues {
   ): Promise<EnqueueResult[]>;
 }
 
-export function createEnqueues({ db, changes, events, settler }: Core): Enqueues {
+export function createEnqueues(core: Core, dispatcher: Dispatcher): Enqueues {
+  const { db, changes, events, settler } = core;
   const writes = new SharedWrites<EnqueueRequest, Answer | Problem>(db, {
     purpose: 'enqueues',
     heavyPurpose: (size) => (size < VERY_HEAVY ? 'heavy' : 'very heavy'),
@@ -60,6 +63,8 @@ export function createEnqueues({ db, changes, events, settler }: Core): Enqueues
 
   async function submit(request: EnqueueRequest): Promise<Answer | Problem> {
     if (request.specs.length === 0 && !request.requestKey) return answersOf([request], NOTHING)[0] as Answer;
+    const handedOver = await handOver(core, dispatcher, request);
+    if (handedOver) return answersOf([request], handedOver)[0] as Answer | Problem;
     return (await writes.submit(request))[0] as Answer | Problem;
   }
 

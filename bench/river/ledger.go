@@ -25,8 +25,9 @@ type ledger struct {
 	river.WorkerDefaults[payload]
 	mutex      sync.Mutex
 	deliveries []int
-	seen       int
 	unseen     sync.WaitGroup
+	// Handlers wait for this, since a library's start-up is not timed.
+	starting sync.WaitGroup
 }
 
 func (l *ledger) next() payload {
@@ -37,19 +38,13 @@ func (l *ledger) next() payload {
 	return payload{len(l.deliveries) - 1, filler}
 }
 
-func (l *ledger) left() int {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return len(l.deliveries) - l.seen
-}
-
 func (l *ledger) Work(_ context.Context, job *river.Job[payload]) error {
+	l.starting.Wait()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.deliveries[job.Args.N]++; l.deliveries[job.Args.N] > 1 {
 		log.Fatalf("Job %d was delivered twice.", job.Args.N)
 	}
-	l.seen++
 	l.unseen.Done()
 	return nil
 }

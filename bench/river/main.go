@@ -15,6 +15,8 @@ import (
 
 type assignment struct {
 	DatabaseURL string
+	Instances   int
+	IdleMs      int
 	Tune        map[string]int
 }
 
@@ -53,13 +55,15 @@ func (a assignment) setting(name string, otherwise int) int {
 func main() {
 	var task assignment
 	check(json.Unmarshal([]byte(os.Args[1]), &task))
-	config := must(pgxpool.ParseConfig(task.DatabaseURL))
-	config.MaxConns = int32(task.setting("pool", 25))
-	pool := must(pgxpool.NewWithConfig(ctx, config))
-	must(must(rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: quiet})).
+	player := &player{assignment: task}
+	for range task.Instances {
+		config := must(pgxpool.ParseConfig(task.DatabaseURL))
+		config.MaxConns = int32(task.setting("pool", 25))
+		player.pools = append(player.pools, must(pgxpool.NewWithConfig(ctx, config)))
+	}
+	must(must(rivermigrate.New(riverpgxv5.New(player.pools[0]), &rivermigrate.Config{Logger: quiet})).
 		Migrate(ctx, rivermigrate.DirectionUp, nil))
 
-	player := &player{assignment: task, pool: pool}
 	for steps := json.NewDecoder(os.Stdin); steps.More(); {
 		var next step
 		check(steps.Decode(&next))

@@ -19,7 +19,6 @@ const (
 	bulkCallers       = 4
 	bulkJobs          = 1000
 	unrecordedPickUps = 10
-	idle              = 8 * time.Millisecond
 )
 
 var quiet = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
@@ -46,32 +45,38 @@ func startWorkers(pool *pgxpool.Pool, jobs *ledger, count int, cooldown, poll ti
 // player does at each step what the Node contenders do in ../src/peers/steps.ts.
 type player struct {
 	assignment
-	pool    *pgxpool.Pool
+	// One for each instance.
+	pools   []*pgxpool.Pool
 	stocked *ledger
 }
 
 func (p *player) take(s step) outcome {
-	producer := newProducer(p.pool)
+	var producers []*river.Client[pgx.Tx]
+	for _, pool := range p.pools {
+		producers = append(producers, newProducer(pool))
+	}
 	switch s.Name {
 	case "stock":
-		return p.stock(s.Jobs)
+		return p.stock(producers[0], s.Jobs)
 	case "enqueue":
-		return p.enqueueFor(s.Seconds, callers, func(jobs *ledger) { must(producer.Insert(ctx, jobs.next(), nil)) })
+		return p.enqueueFor(s.Seconds, callers, func(jobs *ledger, caller int) {
+			must(producers[caller%len(producers)].Insert(ctx, jobs.next(), nil))
+		})
 	case "bulk":
-		return p.enqueueFor(s.Seconds, bulkCallers, func(jobs *ledger) { insertMany(producer, jobs, bulkJobs) })
+		return p.enqueueFor(s.Seconds, bulkCallers, func(jobs *ledger, _ int) { insertMany(producers[0], jobs, bulkJobs) })
 	case "latency":
 		return p.pickUp(s.Jobs, s.Seconds)
 	case "drain":
 		return p.workOff(p.setting("workers", 5000), p.setting("drainCooldown", 1))
 	default:
-		return p.workOff(callers, p.setting("workCooldown", 1))
+		return p.workOff(callers/p.Instances, p.setting("workCooldown", 1))
 	}
 }
 
-func inParallel(count int, loop func()) {
+func inParallel(count int, loop func(index int)) {
 	var group sync.WaitGroup
-	for range count {
-		group.Go(loop)
+	for index := range count {
+		group.Go(func() { loop(index) })
 	}
 	group.Wait()
 }
@@ -85,15 +90,15 @@ func insertMany(producer *river.Client[pgx.Tx], jobs *ledger, count int) {
 }
 
 func (p *player) unfinished() (count int) {
-	check(p.pool.QueryRow(ctx, "select count(*) from river_job where state <> 'completed'").Scan(&count))
+	check(p.pools[0].QueryRow(ctx, "select count(*) from river_job where state <> 'completed'").Scan(&count))
 	return count
 }
 
-func (p *player) stock(count int) outcome {
+func (p *player) stock(producer *river.Client[pgx.Tx], count int) outcome {
 	p.stocked = &ledger{}
-	producer, start := newProducer(p.pool), time.Now()
+	start := time.Now()
 	var taken atomic.Int64
-	inParallel(bulkCallers, func() {
+	inParallel(bulkCallers, func(int) {
 		for {
 			size := min(bulkJobs, count-int(taken.Add(bulkJobs)-bulkJobs))
 			if size <= 0 {
@@ -105,31 +110,33 @@ func (p *player) stock(count int) outcome {
 	return outcome{Jobs: count, Seconds: time.Since(start).Seconds()}
 }
 
-func (p *player) enqueueFor(seconds float64, count int, call func(*ledger)) outcome {
+func (p *player) enqueueFor(seconds float64, count int, call func(*ledger, int)) outcome {
 	jobs, before := &ledger{}, p.unfinished()
 	start := time.Now()
-	inParallel(count, func() {
+	inParallel(count, func(caller int) {
 		for time.Since(start).Seconds() < seconds {
-			call(jobs)
+			call(jobs, caller)
 		}
 	})
 	took := time.Since(start).Seconds()
 	stored := p.unfinished() - before
-	if stored != jobs.left() {
-		log.Fatalf("%d jobs were sent, and %d stored.", jobs.left(), stored)
+	if stored != len(jobs.deliveries) {
+		log.Fatalf("%d jobs were sent, and %d stored.", len(jobs.deliveries), stored)
 	}
 	return outcome{Jobs: stored, Seconds: took}
 }
 
-// finish stops the client, which makes it write its last completions without waiting for
-// its timer, and returns the moment by which all were committed.
-func (p *player) finish(client *river.Client[pgx.Tx]) time.Time {
-	stopped := make(chan error)
-	go func() { stopped <- client.Stop(ctx) }()
+// finish stops the clients, which makes them write their last completions without waiting for
+// their timers, and returns the moment by which all were committed.
+func (p *player) finish(clients ...*river.Client[pgx.Tx]) time.Time {
+	var stopping sync.WaitGroup
+	defer stopping.Wait()
+	for _, client := range clients {
+		stopping.Go(func() { check(client.Stop(ctx)) })
+	}
 	for {
 		asked := time.Now()
 		if p.unfinished() == 0 {
-			check(<-stopped)
 			return asked
 		}
 		time.Sleep(2 * time.Millisecond)
@@ -138,17 +145,20 @@ func (p *player) finish(client *river.Client[pgx.Tx]) time.Time {
 
 func (p *player) workOff(workers, cooldownMs int) outcome {
 	cooldown := time.Duration(cooldownMs) * time.Millisecond
-	client := startWorkers(p.pool, p.stocked, workers, cooldown, cooldown)
-	start, count := time.Now(), p.stocked.left()
+	clients := make([]*river.Client[pgx.Tx], len(p.pools))
+	p.stocked.starting.Add(1)
+	inParallel(len(clients), func(i int) { clients[i] = startWorkers(p.pools[i], p.stocked, workers, cooldown, cooldown) })
+	start := time.Now()
+	p.stocked.starting.Done()
 	p.stocked.unseen.Wait()
-	return outcome{Jobs: count, Seconds: p.finish(client).Sub(start).Seconds()}
+	return outcome{Jobs: len(p.stocked.deliveries), Seconds: p.finish(clients...).Sub(start).Seconds()}
 }
 
 func (p *player) pickUp(fewest int, seconds float64) outcome {
 	jobs := &ledger{}
-	client := startWorkers(p.pool, jobs, 1, river.FetchCooldownMin, 100*time.Millisecond)
+	client := startWorkers(p.pools[0], jobs, 1, river.FetchCooldownMin, 100*time.Millisecond)
 	sample := func() float64 {
-		time.Sleep(idle)
+		time.Sleep(time.Duration(p.IdleMs) * time.Millisecond)
 		job, start := jobs.next(), time.Now()
 		var inserting sync.WaitGroup
 		defer inserting.Wait()

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { releasedBuild } from '../../scripts/released-build.ts';
-import { CASES } from './cases/index.ts';
+import { CASES, CONTESTS } from './cases/index.ts';
 import { isolation, TROUBLES } from './cases/isolation.ts';
-import { peers } from './cases/peers.ts';
+import { headCommit, markIfChanged } from './harness/commit.ts';
 import { BENCH_FOLDER } from './harness/environment.ts';
 import type { Options } from './harness/lab.ts';
 import { WORKLOADS } from './peers/contender.ts';
@@ -27,7 +27,7 @@ function setting(text: string, earlier: Record<string, number>): Record<string, 
   return { ...earlier, [name]: Number(value) };
 }
 
-function build(): string {
+function buildToday(): string {
   execFileSync('npm', ['run', '--silent', 'build'], { cwd: ROOT, stdio: 'inherit' });
   return join(ROOT, 'dist');
 }
@@ -45,34 +45,53 @@ program
   .option('--scale <share>', 'multiplies job counts and durations', positive, 1)
   .option('--rounds <count>', 'runs behind each median', positive, 3)
   .addOption(new Option('--quick', 'only checks that the cases work').implies({ scale: 0.01, rounds: 1 }))
-  .addOption(new Option('--contenders <names...>', 'in peers, only these').choices(Object.keys(ENTRANTS)))
-  .addOption(new Option('--workloads <names...>', 'in peers, only these').choices(WORKLOADS))
+  .addOption(
+    new Option('--contenders <names...>', 'beside other queues, only these').choices(Object.keys(ENTRANTS)),
+  )
+  .addOption(new Option('--workloads <names...>', 'beside other queues, only these').choices(WORKLOADS))
   .addOption(new Option('--troubles <names...>', 'in isolation, only these').choices(Object.keys(TROUBLES)))
-  .option('--against <commit>', "in peers and isolation, also runs this commit beside today's build")
-  .option('--tune <name=number>', 'in peers, tries another pool, workers or batch', setting, {})
+  .option(
+    '--against <commit>',
+    "beside other queues and in isolation, also runs this commit beside today's build",
+  )
+  .option('--tune <name=number>', 'beside other queues, tries another pool, workers or batch', setting, {})
   .option('--service-flags <flags>', 'Node flags for the service, such as --service-flags=--cpu-prof', '')
   .option('--dist <folder>', 'measures this build instead of building')
   .option('--out <folder>', 'where the JSON and profiles go', RESULTS)
   .addHelpText('after', `\nCases:\n${caseList.join('\n')}`)
   .action(async (names: string[], { scale, rounds, contenders, workloads, troubles, tune, ...flags }) => {
     const cases = CASES.filter((c) => names.length === 0 || names.includes(c.name));
-    const amongPeers = cases.includes(peers) && (contenders?.includes('leasehold') ?? true);
+    const amongPeers = cases.some((c) => CONTESTS.includes(c)) && (contenders?.includes('leasehold') ?? true);
     if (flags.against && !amongPeers && !cases.includes(isolation)) {
-      throw new Error('--against needs the isolation case, or peers with leasehold among its contenders.');
+      throw new Error('--against needs the isolation case, or leasehold beside other queues.');
     }
     if (troubles && !cases.includes(isolation)) throw new Error('--troubles needs the isolation case.');
     const against = flags.against ? await buildEarlier(flags.against) : undefined;
-    const dist = flags.dist ? resolve(flags.dist) : build();
+    const build = flags.dist ? 'a build given with --dist' : markIfChanged(headCommit());
+    const dist = flags.dist ? resolve(flags.dist) : buildToday();
     const serviceFlags = flags.serviceFlags.split(' ').filter(Boolean);
-    const options = { scale, rounds, contenders, workloads, troubles, tune, dist, against, serviceFlags };
+    const options = {
+      scale,
+      rounds,
+      contenders,
+      workloads,
+      troubles,
+      tune,
+      dist,
+      build,
+      against,
+      serviceFlags,
+    };
     process.exit((await runCases(cases, options, resolve(flags.out))) ? 0 : 1);
   });
 
 program
   .command('report')
-  .description('writes the results in --out into docs/performance.md, its chart, and bench/results.md')
+  .description(
+    'writes the results in --out into README.md, docs/performance.md, its chart, and bench/results.md',
+  )
   .addArgument(new Argument('[cases...]', 'default: all that have results').choices(CASES.map((c) => c.name)))
-  .option('--docs <folder>', 'writes copies here instead, and accepts results at any scale')
+  .option('--docs <folder>', 'writes copies here instead, and accepts any results')
   .action((names: string[], { docs }) => publish(resolve(program.opts().out), names, ROOT, docs));
 
 await program.parseAsync().catch((error: Error) => program.error(error.message));

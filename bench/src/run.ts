@@ -12,6 +12,7 @@ import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Case, Findings } from './cases/case.ts';
 import { stopChildren } from './harness/children.ts';
+import { isCleanCommit, markIfChanged } from './harness/commit.ts';
 import { describeEnvironment } from './harness/environment.ts';
 import { Lab, type Options } from './harness/lab.ts';
 import { startPostgres } from './harness/postgres.ts';
@@ -23,7 +24,7 @@ export interface Result extends Findings {
   case: string;
   at: string;
   seconds: number;
-  options: Omit<Options, 'dist'>;
+  options: Omit<Options, 'dist' | 'build'>;
   environment: Record<string, string>;
   runs: Lab['runs'];
 }
@@ -45,13 +46,14 @@ function checkDisk(folder: string, gigabytes: number): void {
 async function runCase(benchCase: Case, lab: Lab, out: string): Promise<Result> {
   const start = performance.now();
   const findings = await benchCase.run(lab);
-  const { dist: _, ...options } = lab.options;
+  // The files are compared with the commit again, since each process that a case starts reads them anew.
+  const { dist: _, build, ...options } = lab.options;
   const result: Result = {
     case: benchCase.name,
     at: new Date().toISOString(),
     seconds: secondsSince(start),
     options,
-    environment: describeEnvironment(lab.postgres),
+    environment: describeEnvironment(lab.postgres, markIfChanged(build)),
     ...findings,
     runs: lab.runs,
   };
@@ -69,6 +71,8 @@ export async function runCases(cases: Case[], options: Options, out: string): Pr
   mkdirSync(out, { recursive: true });
   const [load = 0] = loadavg();
   if (load > 0.5) console.log(`The load average is ${load.toFixed(1)}: other work may distort the figures.`);
+  if (!isCleanCommit(options.build))
+    console.log(`This measures ${options.build}, which cannot be published.`);
 
   const folder = mkdtempSync(join(tmpdir(), 'leasehold-bench-'));
   // PostgreSQL may run as another user.

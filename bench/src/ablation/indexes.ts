@@ -5,7 +5,7 @@ import type { StatementTotals } from '../harness/observe.ts';
 import { type Service, startService } from '../harness/service.ts';
 import { stock } from '../load/drain.ts';
 import { formatNumber } from '../report/format.ts';
-import { median } from '../statistics.ts';
+import { median, spread } from '../statistics.ts';
 import { timed } from '../time.ts';
 import { type Trial, Trials } from './trials.ts';
 
@@ -72,26 +72,23 @@ export async function ablateIndexes(lab: Lab): Promise<Table> {
     await sql.rows(index.definition);
   }
 
-  const range = (pick: (trial: Trial) => number): string =>
-    [Math.min, Math.max].map((end) => formatNumber(end(...baselines.map(pick)))).join(' to ');
   return {
     title: 'Without each index',
     columns: [
       'Dropped',
       'Rows in its table',
-      'Plain jobs/s',
       'WAL bytes a plain job',
       'Statement slowed most',
       'Its mean, ms',
     ],
     rows: [
-      [`none, ${baselines.length} runs`, '', range((t) => t.rate), range((t) => t.walPerJob), '', ''],
+      [`none, ${baselines.length} runs`, '', spread(baselines.map((trial) => trial.walPerJob)), '', ''],
       ...[...trials].map(([{ name, rows }, result]) => [
         name.replace('leasehold.', ''),
         rows,
         ...(result
-          ? [result.rate, result.walPerJob, ...slowedMost(result, baselines)]
-          : ['', '', `timed out after ${timeOut} s`, '']),
+          ? [result.walPerJob, ...slowedMost(result, baselines)]
+          : ['', `timed out after ${timeOut} s`, '']),
       ]),
     ],
   };

@@ -4,15 +4,13 @@ import { type StatementTotals, statementsDuring, walBytes } from '../harness/obs
 import type { Service } from '../harness/service.ts';
 import { Api } from '../load/api.ts';
 import { drain, stock } from '../load/drain.ts';
-import { timed } from '../time.ts';
 import { Tour } from './tour.ts';
 
 /** Long enough for reclaim, promotion and collection to have had a turn. */
 const SHORTEST_SECONDS = 1.5;
 
 export interface Trial {
-  /** Of plain jobs, enqueued and drained. */
-  rate: number;
+  /** Of plain jobs, enqueued and drained. They are too few to give a rate. */
   walPerJob: number;
   statements: Map<string, StatementTotals>;
 }
@@ -56,16 +54,17 @@ export class Trials implements Disposable {
     const { api, queues } = tour;
     const { sql } = this.#service;
     const jobs = this.#lab.count(8000);
-    const pass = async (): Promise<number> => drain(api, queues.plain, await stock(api, queues.plain, jobs));
-    let [rate, walPerJob] = [0, 0];
+    let walPerJob = 0;
     const statements = await statementsDuring(api, async () => {
       const shortest = sleep(1000 * this.#lab.seconds(SHORTEST_SECONDS));
       const wal = await walBytes(sql);
-      rate = await this.#lab.measure(name, async () => jobs / (await timed(pass)));
-      walPerJob = ((await walBytes(sql)) - wal) / jobs;
+      walPerJob = await this.#lab.measure(`${name}: WAL`, async () => {
+        await drain(api, queues.plain, await stock(api, queues.plain, jobs));
+        return ((await walBytes(sql)) - wal) / jobs;
+      });
       await tour.features();
       await shortest;
     });
-    return { rate, walPerJob, statements };
+    return { walPerJob, statements };
   }
 }

@@ -42,6 +42,12 @@ export function atMost(value: number, figure: Figure): Figure {
   return { ...figure, target: { bound: 'at most', value, met: figure.value <= value } };
 }
 
+/** The median of what the rounds gave, with their range. */
+export function overRounds(name: string, values: number[], unit: string): Figure {
+  const { median, range } = spread(values);
+  return { name, value: median, range, unit };
+}
+
 /** Of the medians of two figures that each round gave. The range is that of the ratios within a round. */
 export function ratio(
   name: string,

@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { blockGroups, fillLive } from '../fill/jobs.ts';
 import type { Lab } from '../harness/lab.ts';
-import { startService } from '../harness/service.ts';
-import { residentMegabytes } from '../harness/usage.ts';
-import { type Api, leaseOf } from '../load/api.ts';
+import { type Service, startService } from '../harness/service.ts';
+import { cpuSeconds, residentMegabytes, startMeters } from '../harness/usage.ts';
+import { Api, leaseOf } from '../load/api.ts';
 import { exchange } from '../load/drain.ts';
 import { countsOf, drainRate, tenants, warmUp } from '../load/rates.ts';
-import { timed } from '../time.ts';
-import { atLeast, atMost, type Case, type Figure, ratio } from './case.ts';
+import { median } from '../statistics.ts';
+import { timed, until } from '../time.ts';
+import { atLeast, atMost, type Case, type Figure, overRounds, ratio } from './case.ts';
 
 const GIVE_UP_AFTER = 100;
+/** Of a core. An idle service and its database take about 0.03, and loading lanes keeps one of them busy. */
+const QUIET_SHARE = 0.1;
 
 async function workOne(api: Api, queue: string): Promise<string | null> {
   const jobs = await exchange(api, { queues: [queue] });
@@ -64,7 +67,7 @@ async function throughput(lab: Lab): Promise<Figure[]> {
   const ahead = await newcomersWait(service.api, deep.queue);
   return [
     atLeast(
-      0.5,
+      0.6,
       ratio(`Drain of ${many} groups with groupConcurrency, to plain`, rates.grouped, rates.plain),
     ),
     atLeast(0.8, ratio(`That drain beside a blocked group of ${million} jobs`, rates.deep, rates.grouped)),
@@ -77,26 +80,46 @@ async function throughput(lab: Lab): Promise<Figure[]> {
   ];
 }
 
-async function memory(lab: Lab): Promise<Figure[]> {
+/** Resolves with the moment at which an instance and its database fell quiet. */
+function settled(lab: Lab, pid: number): Promise<number> {
+  return until('the service to fall quiet', async () => {
+    const read = startMeters({ ...lab.meters(), service: () => cpuSeconds(pid) });
+    await sleep(1000 * lab.seconds(2));
+    const { elapsed = 0, service = 0, database = 0 } = read();
+    return service + database < QUIET_SHARE * elapsed;
+  });
+}
+
+/** Starts a new instance and works one job. It may go on loading lanes after that, so its memory is read later. */
+async function coldStart(lab: Lab, service: Service) {
+  await using instance = await service.startAnother();
+  using api = new Api(instance.url, service.api.key);
+  const atStart = residentMegabytes(instance.pid);
+  const start = performance.now();
+  const firstClaim = await lab.measure('first claim, s', () => timed(() => workOne(api, 'main')));
+  const quietAfter = ((await settled(lab, instance.pid)) - start) / 1000;
+  return { atStart, firstClaim, quietAfter, resident: residentMegabytes(instance.pid) };
+}
+
+async function manyGroups(lab: Lab): Promise<Figure[]> {
   const count = lab.count(1_000_000);
   await using service = await startService(lab, (sql) =>
     fillLive(sql, { queue: 'main', count, groups: count }),
   );
-  const atStart = residentMegabytes(service.pid);
-  const seconds = await timed(() => workOne(service.api, 'main'));
-  await sleep(1000 * lab.seconds(2));
+  const { starts } = await lab.interleave({ starts: () => coldStart(lab, service) });
+  const all = (figure: keyof (typeof starts)[number]): number[] => starts.map((start) => start[figure]);
   const groups = `${count.toLocaleString('en-US')} groups that have a job ready`;
-  const detail = `${Math.round(atStart)} MB before the first claim`;
+  const detail = `${Math.round(median(all('atStart')))} MB before the first claim; quiet ${Math.round(median(all('quietAfter')))} s after it`;
   return [
-    { name: `Resident memory with ${groups}`, value: residentMegabytes(service.pid), unit: 'MB', detail },
-    { name: `First claim after a start, with ${groups}`, value: seconds, unit: 's' },
+    { ...overRounds(`Resident memory with ${groups}`, all('resident'), 'MB'), detail },
+    atMost(1, overRounds(`First claim after a start, with ${groups}`, all('firstClaim'), 's')),
   ];
 }
 
 export const groups: Case = {
   name: 'groups',
-  summary: 'drain with group limits and blocked groups; memory for a million groups',
-  minutes: 2,
-  gigabytes: 5,
-  run: async (lab) => ({ figures: [...(await throughput(lab)), ...(await memory(lab))] }),
+  summary: 'drain with group limits and blocked groups; a start with a million groups',
+  minutes: 4,
+  gigabytes: 10,
+  run: async (lab) => ({ figures: [...(await throughput(lab)), ...(await manyGroups(lab))] }),
 };

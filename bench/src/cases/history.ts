@@ -84,8 +84,8 @@ function startWithHistory(lab: Lab, count: number): Promise<Service> {
 export const history: Case = {
   name: 'history',
   summary: 'drain and dashboard requests with ten million finished jobs kept',
-  minutes: 3.5,
-  gigabytes: 18,
+  minutes: 4.5,
+  gigabytes: 20,
   async run(lab) {
     const count = lab.count(10_000_000);
     await using large = await startWithHistory(lab, count);

@@ -2,20 +2,25 @@ import { ablation } from './ablation.ts';
 import { backlog } from './backlog.ts';
 import type { Case } from './case.ts';
 import { collection } from './collection.ts';
+import { distant } from './distant.ts';
 import { groups } from './groups.ts';
 import { history } from './history.ts';
 import { isolation } from './isolation.ts';
 import { peers } from './peers.ts';
+import { separate } from './separate.ts';
 import { snapshot } from './snapshot.ts';
 import { soak } from './soak.ts';
 import { waiting } from './waiting.ts';
 import { worker } from './worker.ts';
 import { workflows } from './workflows.ts';
 
+/** The cases that set Leasehold beside other queues. The manual has their tables. */
+export const CONTESTS: Case[] = [peers, distant, separate];
+
 /** `history` comes first: it opens with minutes of filling, during which the machine need not be quiet yet. */
 export const CASES: Case[] = [
   history,
-  peers,
+  ...CONTESTS,
   backlog,
   snapshot,
   collection,

@@ -25,22 +25,20 @@ async function compare(lab: Lab, kind: string, settings: object, fields?: Fields
   await using held = await startService(lab);
   await using _snapshot = await holdSnapshot(held);
   const steady = ({ api }: Service, seconds: number): Promise<number> =>
-    traffic(api, { queue: QUEUE, running: during(lab.seconds(seconds)), loops: 16, fields }).then(
-      ({ rate }) => rate,
-    );
+    traffic(api, { queue: QUEUE, running: during(seconds), loops: 16, fields }).then(({ rate }) => rate);
 
   for (const service of [free, held]) {
     await service.api.configure(QUEUE, settings);
     for (let part = 0; part < (service === held ? 20 : 1); part++) {
       await drain(service.api, QUEUE, await stock(service.api, QUEUE, lab.count(25_000), fields));
     }
-    await steady(service, 1);
+    await steady(service, lab.seconds(1));
   }
   const rates = await lab.interleave({
     freeDrain: () => drainRate(lab, `drain${kind}`, free, QUEUE, fields),
     heldDrain: () => drainRate(lab, `drain${kind}, behind a snapshot`, held, QUEUE, fields),
-    freeSteady: () => lab.measure(`near-empty${kind}`, () => steady(free, 1.5)),
-    heldSteady: () => lab.measure(`near-empty${kind}, behind a snapshot`, () => steady(held, 1.5)),
+    freeSteady: () => lab.measure(`near-empty${kind}`, () => steady(free, lab.runSeconds)),
+    heldSteady: () => lab.measure(`near-empty${kind}, behind a snapshot`, () => steady(held, lab.runSeconds)),
   });
   const behind = `behind an open snapshot${kind}, to the free rate`;
   return [
@@ -52,8 +50,8 @@ async function compare(lab: Lab, kind: string, settings: object, fields?: Fields
 export const snapshot: Case = {
   name: 'snapshot',
   summary: 'drain and near-empty traffic after 500,000 jobs behind an open snapshot',
-  minutes: 3,
-  gigabytes: 5,
+  minutes: 5,
+  gigabytes: 10,
   async run(lab) {
     const plain = await compare(lab, '', { paused: false });
     const limited = await compare(lab, ' with group limits', { groupConcurrency: 5 }, tenants(1000));

@@ -1,10 +1,9 @@
 import type { Lab } from '../harness/lab.ts';
 import { type Service, startService } from '../harness/service.ts';
 import { type Api, leaseOf, type NewJob } from '../load/api.ts';
-import { drain, exchange, stock } from '../load/drain.ts';
+import { drain, exchange } from '../load/drain.ts';
 import { Ledger } from '../load/ledger.ts';
-import { warmUp } from '../load/rates.ts';
-import { timed } from '../time.ts';
+import { drainRate, warmUp } from '../load/rates.ts';
 import { atLeast, type Case, ratio } from './case.ts';
 
 const BRANCHES = 100;
@@ -18,38 +17,34 @@ async function split(api: Api, queue: string, children: () => NewJob[]): Promise
 }
 
 /** From the first claim of a leaf until the root has completed. */
-async function treeRate(lab: Lab, { api }: Service, leaves: number): Promise<number> {
-  const ledger = new Ledger();
-  const root = await api.enqueue('tree', {});
-  await split(api, 'tree', () => Array.from({ length: BRANCHES }, () => ({})));
-  await split(api, 'tree', () => ledger.take(Math.ceil(leaves / BRANCHES)).map((payload) => ({ payload })));
-  return lab.measure('descendants', async () => {
-    const seconds = await timed(async () => {
+function treeRate(lab: Lab, { api }: Service): Promise<number> {
+  return lab.rate('descendants', async (leaves) => {
+    const ledger = new Ledger();
+    const root = await api.enqueue('tree', {});
+    await split(api, 'tree', () => Array.from({ length: BRANCHES }, () => ({})));
+    await split(api, 'tree', () => ledger.take(Math.ceil(leaves / BRANCHES)).map((payload) => ({ payload })));
+    async function work(): Promise<void> {
       await drain(api, 'tree', ledger);
       const { state } = await api.call<{ state: string }>('GET', `/v1/jobs/${root.id}?waitSeconds=55`);
       if (state !== 'completed') throw new Error(`The root is ${state}.`);
-    });
-    return ledger.issued / seconds;
+    }
+    return { jobs: ledger.issued, work };
   });
 }
 
 export const workflows: Case = {
   name: 'workflows',
-  summary: '100,000 descendants of one root',
-  minutes: 1,
-  gigabytes: 3,
+  summary: 'drain of the descendants of one root',
+  minutes: 1.5,
+  gigabytes: 5,
   async run(lab) {
     await using service = await startService(lab);
     await warmUp(lab, service);
-    const count = lab.count(100_000);
     const rates = await lab.interleave({
-      async plain() {
-        const ledger = await stock(service.api, 'plain', count);
-        return lab.measure('plain', () => drain(service.api, 'plain', ledger));
-      },
-      tree: () => treeRate(lab, service, count),
+      plain: () => drainRate(lab, 'plain', service, 'plain'),
+      tree: () => treeRate(lab, service),
     });
-    const name = `Drain of ${count.toLocaleString('en-US')} descendants of one root, to plain`;
+    const name = 'Drain of the descendants of one root, to plain';
     return { figures: [atLeast(0.5, ratio(name, rates.tree, rates.plain))] };
   },
 };

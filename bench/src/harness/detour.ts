@@ -1,18 +1,35 @@
-// A loopback proxy that holds all bytes back, as a distant network does. It is a process of its own, so that a
-// busy load client cannot add to the delay.
-import { connect, createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import pg from 'pg';
+import { median } from '../statistics.ts';
+import { timed } from '../time.ts';
+import { freePort, type Server, startServer } from './children.ts';
+import { goProgram } from './go.ts';
+import type { Lab } from './lab.ts';
+import { queryOnce } from './postgres.ts';
 
-const [port, target, roundTripMs] = process.argv.slice(2).map(Number) as [number, number, number];
+export type Detour = Server & { url: string };
 
-/** Timers of one length fire in the order in which they were set, so the bytes keep theirs. */
-function forward(from: Socket, to: Socket): void {
-  from.on('data', (chunk) => setTimeout(() => to.write(chunk), roundTripMs / 2));
-  from.on('close', () => setTimeout(() => to.end(), roundTripMs / 2));
-  from.on('error', () => to.destroy());
+/** Another way to the same database, which takes longer. The proxy is in the folder `detour`. */
+export async function startDetour(lab: Lab, databaseUrl: string, roundTripMs: number): Promise<Detour> {
+  const url = new URL(databaseUrl);
+  const target = url.port;
+  url.port = String(await freePort());
+  const server = await startServer(goProgram('detour'), [url.port, target, String(roundTripMs)], {
+    log: join(lab.folder, 'detour.log'),
+    probe: () => queryOnce(url.href, 'select'),
+  });
+  return { ...server, url: url.href };
 }
 
-createServer({ noDelay: true }, (client) => {
-  const server = connect({ host: '127.0.0.1', port: target, noDelay: true });
-  forward(client, server);
-  forward(server, client);
-}).listen(port, '127.0.0.1');
+/** The median time that an empty statement takes. */
+export async function measureRoundTripMs(databaseUrl: string): Promise<number> {
+  const client = new pg.Client(databaseUrl);
+  await client.connect();
+  try {
+    const times: number[] = [];
+    while (times.length < 100) times.push(1000 * (await timed(() => client.query(''))));
+    return median(times);
+  } finally {
+    await client.end();
+  }
+}

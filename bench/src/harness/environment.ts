@@ -20,10 +20,10 @@ const packageVersion = (name: string): string =>
   JSON.parse(read(`node_modules/${name}/package.json`)).version;
 
 /** What a reader needs in order to repeat the run. */
-export function describeEnvironment(postgres: Postgres): Record<string, string> {
+export function describeEnvironment(postgres: Postgres, build: string): Record<string, string> {
   return {
     Machine: `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`,
-    Leasehold: output('git', ['describe', '--always', '--dirty'], /(.+)/),
+    Leasehold: build,
     PostgreSQL: postgres.version,
     Node: process.versions.node,
     Go: output('go', ['version'], / go(\S+)/),

@@ -1,11 +1,13 @@
 import { Pace } from '../load/pace.ts';
 import { formatNumber } from '../report/format.ts';
-import { median } from '../statistics.ts';
+import { timed } from '../time.ts';
 import type { Postgres } from './postgres.ts';
 import { cpuSeconds, familyCpuSeconds, type Meters, startMeters } from './usage.ts';
 
 /** No timed run is shorter at full scale, so that none is decided by one stall or one burst. */
 const RUN_SECONDS = 5;
+/** Of that, the length of the unrecorded run that shows how many jobs the first timed one needs. */
+const PILOT_SHARE = 1 / 5;
 
 export interface Options {
   /** Multiplies job counts and durations. Only a run at 1 is fit to publish. */
@@ -13,13 +15,20 @@ export interface Options {
   rounds: number;
   /** The built product. */
   dist: string;
+  /** What that is a build of: a commit, with "-dirty" if the files differed from it. */
+  build: string;
   serviceFlags: string[];
-  /** An earlier commit and its build, to run beside `dist` in the peers and isolation cases. */
+  /** An earlier commit and its build, to run beside `dist` in the cases that compare. */
   against?: { commit: string; dist: string };
   contenders?: string[];
   workloads?: string[];
   troubles?: string[];
   tune: Record<string, number>;
+}
+
+interface Work {
+  jobs: number;
+  work(): Promise<unknown>;
 }
 
 /** What a case works with. */
@@ -81,14 +90,31 @@ export class Lab {
     return value;
   }
 
-  /** Takes the runs in turn, round after round, so that a slow minute falls on all of them; gives medians. */
-  async interleave<Name extends string>(
-    runs: Record<Name, () => Promise<number>>,
-  ): Promise<Record<Name, number>> {
-    const all = (Object.keys(runs) as Name[]).map((name) => ({ name, values: [] as number[] }));
+  /**
+   * Jobs a second, in a run that lasts long enough. `prepare` stocks about as many jobs as it is told, and gives
+   * the work to time.
+   */
+  async rate(name: string, prepare: (jobs: number) => Promise<Work>): Promise<number> {
+    const attempt = async (asked: number) => {
+      const { jobs, work } = await prepare(asked);
+      const read = startMeters(this.meters());
+      return { jobs, seconds: await timed(work), used: read() };
+    };
+    const pace = this.pace(name);
+    if (!pace.isKnown) await pace.lasting(PILOT_SHARE * this.runSeconds, attempt);
+    const { jobs, seconds, used } = await pace.lasting(this.runSeconds, attempt);
+    this.record(name, jobs / seconds, used);
+    return jobs / seconds;
+  }
+
+  /** Takes the runs in turn, round after round, so that a slow minute falls on all of them. */
+  async interleave<Name extends string, Value>(
+    runs: Record<Name, () => Promise<Value>>,
+  ): Promise<Record<Name, Value[]>> {
+    const all = (Object.keys(runs) as Name[]).map((name) => [name, []] as [Name, Value[]]);
     for (let round = 0; round < this.options.rounds; round++) {
-      for (const { name, values } of round % 2 ? all.toReversed() : all) values.push(await runs[name]());
+      for (const [name, values] of round % 2 ? all.toReversed() : all) values.push(await runs[name]());
     }
-    return Object.fromEntries(all.map(({ name, values }) => [name, median(values)])) as Record<Name, number>;
+    return Object.fromEntries(all) as Record<Name, Value[]>;
   }
 }

@@ -13,7 +13,8 @@ export const POSTGRES_SETTINGS = {
   max_wal_size: '8GB',
   maintenance_work_mem: '256MB',
   random_page_cost: '1.1',
-  max_connections: '200',
+  // 64 separate instances of a library take over 300.
+  max_connections: '400',
 };
 
 export interface Postgres extends Server {

@@ -5,13 +5,15 @@ import { promisify } from 'node:util';
 import { Api } from '../load/api.ts';
 import { freePort, type Server, startServer } from './children.ts';
 import { createDatabase, type Sql } from './database.ts';
+import { type Detour, startDetour } from './detour.ts';
 import type { Lab } from './lab.ts';
-import { queryOnce } from './postgres.ts';
 
 export interface Service extends AsyncDisposable {
   pid: number;
   api: Api;
   sql: Sql;
+  /** The service's way to its database, with `roundTripMs`. */
+  detour?: Detour;
   /** One more instance on the same database. */
   startAnother(): Promise<Listening>;
 }
@@ -40,19 +42,6 @@ async function startInstance(lab: Lab, main: string, env: Record<string, string>
   return { ...server, url };
 }
 
-/** Another way to the same database, which takes longer. */
-async function startDetour(lab: Lab, databaseUrl: string, roundTripMs: number): Promise<Listening> {
-  const url = new URL(databaseUrl);
-  const target = url.port;
-  url.port = String(await freePort());
-  const args = [join(import.meta.dirname, 'detour.ts'), url.port, target, String(roundTripMs)];
-  const server = await startServer(process.execPath, args, {
-    log: join(lab.folder, 'detour.log'),
-    probe: () => queryOnce(url.href, 'select'),
-  });
-  return { ...server, url: url.href };
-}
-
 /**
  * The built service with its default settings, on a database of its own. `fill` writes to the tables before
  * the service starts.
@@ -77,7 +66,8 @@ export async function startService(
     await sql.rows('vacuum analyze');
     await sql.rows('checkpoint');
   }
-  if (roundTripMs) env.DATABASE_URL = parts.use(await startDetour(lab, sql.url, roundTripMs)).url;
+  const detour = roundTripMs ? parts.use(await startDetour(lab, sql.url, roundTripMs)) : undefined;
+  if (detour) env.DATABASE_URL = detour.url;
 
   const start = (): Promise<Listening> => startInstance(lab, main, env);
   const { pid, url } = parts.use(await start());
@@ -88,5 +78,5 @@ export async function startService(
   using admin = new Api(url, key);
   const api = parts.use(new Api(url, await admin.createKey('bench', ['admin'])));
   const kept = parts.move();
-  return { pid, api, sql, startAnother: start, [Symbol.asyncDispose]: () => kept.disposeAsync() };
+  return { pid, api, sql, detour, startAnother: start, [Symbol.asyncDispose]: () => kept.disposeAsync() };
 }

@@ -6,7 +6,8 @@ export type Payload = { n: number; text: string };
 export const FILLER = randomBytes(90).toString('hex');
 
 export interface Tally {
-  see(payload: Payload): void;
+  /** A handler returns what this does, which may be a promise that holds the job back. */
+  see(payload: Payload): void | Promise<void>;
   /** Whether any job has yet to reach a worker. */
   wanted(): boolean;
 }

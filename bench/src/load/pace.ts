@@ -12,6 +12,10 @@ const FIRST_GUESS = 2000;
 export class Pace {
   #quickest = 0;
 
+  get isKnown(): boolean {
+    return this.#quickest > 0;
+  }
+
   /** Gives the first run that lasted `seconds`. A shorter one is repeated with more jobs. */
   async lasting<Done extends Run>(seconds: number, run: (jobs: number) => Promise<Done>): Promise<Done> {
     let jobs = (this.#quickest || FIRST_GUESS) * seconds * MARGIN;

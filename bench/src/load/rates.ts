@@ -3,8 +3,6 @@ import type { Service } from '../harness/service.ts';
 import type { Api, NewJob } from './api.ts';
 import { drain, stock } from './drain.ts';
 
-export const DRAIN_JOBS = 40_000;
-
 export type Fields = (n: number) => NewJob;
 
 /** Named apart from the groups that a fill makes. */
@@ -17,15 +15,17 @@ export async function countsOf(api: Api, queue: string): Promise<Record<string, 
 }
 
 /** Enqueues jobs, and measures their batch drain. */
-export async function drainRate(
+export function drainRate(
   lab: Lab,
   name: string,
   { api }: Service,
   queue: string,
   fields?: Fields,
 ): Promise<number> {
-  const ledger = await stock(api, queue, lab.count(DRAIN_JOBS), fields);
-  return lab.measure(name, () => drain(api, queue, ledger));
+  return lab.rate(name, async (jobs) => {
+    const ledger = await stock(api, queue, jobs, fields);
+    return { jobs, work: () => drain(api, queue, ledger) };
+  });
 }
 
 /** Lets the JIT compile the hot paths, in a queue of its own. */

@@ -1,6 +1,7 @@
-import { createPostgresBackend, type Job, Queue, Worker } from 'bullmq';
+import { createPostgresBackend, DEFAULT_SCHEMA, type Job, Queue, Worker } from 'bullmq';
 import type { Payload } from '../load/ledger.ts';
 import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
+import { lastingPool } from './pool.ts';
 
 type Processor = (job: Job<Payload>) => Promise<void>;
 
@@ -16,10 +17,17 @@ function onRedis({ serverUrl }: Assignment) {
 
 function onPostgres({ databaseUrl, tune }: Assignment) {
   const connection = { connectionString: databaseUrl, max: tune.pool ?? 10, migrate: true };
+  // One more, since the worker takes its listener from a pool that it is given.
+  const pool = lastingPool({
+    connectionString: databaseUrl,
+    max: connection.max + 1,
+    keepAlive: true,
+    options: `-c search_path=${DEFAULT_SCHEMA}`,
+  });
   return {
     queue: new Queue(QUEUE, { connection }, createPostgresBackend),
     worker: (processor: Processor, concurrency: number) =>
-      new Worker(QUEUE, processor, { connection, concurrency }, createPostgresBackend),
+      new Worker(QUEUE, processor, { connection: pool, concurrency }, createPostgresBackend),
   };
 }
 
@@ -29,7 +37,7 @@ export async function open(assignment: Assignment): Promise<Contender> {
   // BullMQ has no batch fetch: it drains as it works, since a concurrency of 300 measured no quicker.
   const concurrency = {
     drain: assignment.tune.workers ?? CALLERS,
-    work: CALLERS,
+    work: CALLERS / assignment.instances,
     ahead: CALLERS,
     latency: 1,
   };

@@ -23,6 +23,10 @@ export interface Assignment {
   key: string;
   /** The build of Leasehold whose client is used. */
   dist: string;
+  /** Of the library: one that all callers share, or one for each. */
+  instances: number;
+  /** The pause before each pick-up. */
+  idleMs: number;
   /** Replaces settings by name. */
   tune: Record<string, number>;
 }
@@ -44,7 +48,8 @@ export interface Outcome {
 }
 
 export interface Contender {
-  enqueue(payload: Payload): Promise<unknown>;
+  /** `caller` numbers the producer, from 0. */
+  enqueue(payload: Payload, caller: number): Promise<unknown>;
   enqueueMany(payloads: Payload[]): Promise<unknown>;
   /** Starts workers with the settings for this workload, and resolves with the way to stop them. */
   work(shift: Shift, tally: Tally): Promise<() => Promise<unknown>>;

@@ -3,8 +3,7 @@ import type { Lab } from '../harness/lab.ts';
 import { percentile, spread } from '../statistics.ts';
 import { WORKLOADS, type Workload } from './contender.ts';
 import { chooseEntrants, type EntrantId } from './entrants.ts';
-import { buildRiver } from './player.ts';
-import { type Scores, takeTurn } from './turn.ts';
+import { type Conditions, type Scores, takeTurn } from './turn.ts';
 
 export interface Column {
   title: string;
@@ -27,10 +26,19 @@ export interface Contest {
   title: string;
   entrants: EntrantId[];
   columns: Column[];
+  conditions?: Conditions;
 }
 
 /** A column's figure in each round. Empty if the entrant did not run that workload. */
 export type Rounds = (id: string, column: Column) => number[];
+
+interface Standings {
+  rounds: Rounds;
+  /** The first has a row for each entrant. */
+  tables: Table[];
+  /** With a detour, as measured before each turn. */
+  roundTripsMs: number[];
+}
 
 export const unitOf = ({ share }: Column): string => (share ? 'ms' : 'jobs/s');
 const heading = (column: Column): string => `${column.title}, ${unitOf(column)}`;
@@ -51,18 +59,19 @@ function compareBuilds(rounds: Rounds, columns: Column[], commit: string): Table
   };
 }
 
-/** Gives the entrants their turns, round after round. The first table has a row for each. */
-export async function runContest(lab: Lab, contest: Contest): Promise<{ rounds: Rounds; tables: Table[] }> {
+/** Gives the entrants their turns, round after round. */
+export async function runContest(lab: Lab, contest: Contest): Promise<Standings> {
   const { workloads: asked, against } = lab.options;
   const columns = contest.columns.filter(({ workload }) => asked?.includes(workload) ?? true);
   const workloads = WORKLOADS.filter((workload) => columns.some((column) => column.workload === workload));
   const entrants = [...chooseEntrants(contest.entrants, lab.options)];
+  if (entrants.length === 0 || columns.length === 0)
+    throw new Error('This case has none of those contenders or workloads.');
   const turns = new Map<string, Scores[]>(entrants.map(([id]) => [id, []]));
-  if (turns.has('river')) buildRiver();
   for (let round = 0; round < lab.options.rounds; round++) {
     for (const [id, entrant] of round % 2 ? entrants.toReversed() : entrants) {
       const possible = workloads.filter((workload) => workload !== 'ahead' || entrant.fetchesAhead);
-      turns.get(id)?.push(await takeTurn(lab, entrant, possible));
+      turns.get(id)?.push(await takeTurn(lab, entrant, possible, contest.conditions));
     }
   }
 
@@ -75,5 +84,9 @@ export async function runContest(lab: Lab, contest: Contest): Promise<{ rounds: 
     ...columns.map((column) => rounds(id, column)).map((values) => (values.length > 0 ? spread(values) : '')),
   ]);
   const table = { title: contest.title, columns: ['Queue', ...columns.map(heading)], rows };
-  return { rounds, tables: against ? [table, compareBuilds(rounds, columns, against.commit)] : [table] };
+  return {
+    rounds,
+    tables: against ? [table, compareBuilds(rounds, columns, against.commit)] : [table],
+    roundTripsMs: [...turns.values()].flat().flatMap((scores) => scores.roundTrip ?? []),
+  };
 }

@@ -6,12 +6,15 @@ import { AHEAD, type Assignment, CALLERS, type Contender, QUEUE } from './conten
 export const liveJobs = (sql: Sql): Promise<number> => sql.number('select count(*) from leasehold.live_jobs');
 
 /** The shipped client and worker. Whatever is not named here is their default. */
-export async function open({ dist, serverUrl, key, tune }: Assignment, sql: Sql): Promise<Contender> {
+export async function open(
+  { dist, serverUrl, key, instances, tune }: Assignment,
+  sql: Sql,
+): Promise<Contender> {
   const { Leasehold, Worker } = await loadBuilt(dist, 'client/index');
   const client = new Leasehold({ url: serverUrl, key });
   const settings = {
     latency: { concurrency: 1 },
-    work: { concurrency: CALLERS },
+    work: { concurrency: CALLERS / instances },
     ahead: { concurrency: CALLERS, prefetch: AHEAD },
     drain: { concurrency: tune.workers ?? 4000 },
   };

@@ -4,9 +4,17 @@ import type { Payload } from '../load/ledger.ts';
 import { inParallel } from '../time.ts';
 import { type Assignment, CALLERS, type Contender, QUEUE } from './contender.ts';
 
-export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise<Contender> {
+export async function open({ databaseUrl, instances, tune }: Assignment, sql: Sql): Promise<Contender> {
   const { pool = 25, workers = 4, batch = 2000 } = tune;
-  const boss = new PgBoss({ connectionString: databaseUrl, max: pool, useListenNotify: true });
+  // Among many instances, none is burdened with maintenance, schedules or a listener.
+  const alone = instances === 1;
+  const boss = new PgBoss({
+    connectionString: databaseUrl,
+    max: pool,
+    useListenNotify: alone,
+    supervise: alone,
+    schedule: alone,
+  });
   await boss.start();
   await boss.createQueue(QUEUE);
 
@@ -32,7 +40,7 @@ export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise
       }
       // Loops of fetch and complete, since work() pauses between fetches of one job.
       const batchSize = shift === 'drain' ? batch : 1;
-      const loops = inParallel(shift === 'drain' ? workers : CALLERS, async () => {
+      const loops = inParallel(shift === 'drain' ? workers : CALLERS / instances, async () => {
         while (tally.wanted()) {
           const jobs = await boss.fetch<Payload>(QUEUE, { batchSize });
           if (jobs.length === 0) return;

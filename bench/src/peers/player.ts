@@ -1,18 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { startChild } from '../harness/children.ts';
+import { goProgram } from '../harness/go.ts';
 import type { Assignment, Outcome, Step } from './contender.ts';
 
-const RIVER_FOLDER = join(import.meta.dirname, '../../river');
 /** A lost job would otherwise be waited for without end. */
 const LONGEST_TURN_MS = 600_000;
-
-export function buildRiver(): void {
-  execFileSync('go', ['build', '-o', 'river', '.'], { cwd: RIVER_FOLDER, stdio: 'inherit' });
-}
 
 /** A contender's process, which takes one step at a time. */
 export interface Player extends AsyncDisposable {
@@ -23,7 +18,7 @@ export interface Player extends AsyncDisposable {
 export function startPlayer(module: string, assignment: Assignment): Player {
   const [command, ...args]: [string, ...string[]] =
     module === 'river'
-      ? [join(RIVER_FOLDER, 'river')]
+      ? [goProgram('river')]
       : [process.execPath, join(import.meta.dirname, 'process.ts'), module];
   const child = startChild(command, [...args, JSON.stringify(assignment)], {
     stdio: ['pipe', 'pipe', 'inherit'],

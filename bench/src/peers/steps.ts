@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Ledger } from '../load/ledger.ts';
+import { Ledger, type Payload } from '../load/ledger.ts';
 import { during, inParallel, secondsSince, timed, until } from '../time.ts';
 import { CALLERS, type Contender, type Outcome, type Shift, type Step } from './contender.ts';
 
-/** Long enough for every contender to have gone back to waiting. */
-const IDLE_MS = 8;
 /** The first pick-ups of a new worker open its connections. */
 const UNRECORDED_PICK_UPS = 10;
 const BULK_CALLERS = 4;
@@ -13,9 +11,11 @@ const BULK_JOBS = 1000;
 /** What a contender in Node does at each step. River's counterpart is in river/steps.go. */
 export class Steps {
   readonly #contender: Contender;
+  readonly #idleMs: number;
   #stocked = new Ledger();
 
-  constructor(contender: Contender) {
+  constructor(contender: Contender, idleMs: number) {
+    this.#idleMs = idleMs;
     this.#contender = contender;
   }
 
@@ -25,7 +25,9 @@ export class Steps {
       case 'stock':
         return this.#stock(jobs);
       case 'enqueue':
-        return this.#enqueueFor(seconds, CALLERS, (ledger) => contender.enqueue(ledger.next()));
+        return this.#enqueueFor(seconds, CALLERS, (ledger, caller) =>
+          contender.enqueue(ledger.next(), caller),
+        );
       case 'bulk':
         return this.#enqueueFor(seconds, BULK_CALLERS, (ledger) =>
           contender.enqueueMany(ledger.take(BULK_JOBS)),
@@ -52,14 +54,14 @@ export class Steps {
   async #enqueueFor(
     seconds: number,
     callers: number,
-    call: (ledger: Ledger) => Promise<unknown>,
+    call: (ledger: Ledger, caller: number) => Promise<unknown>,
   ): Promise<Outcome> {
     const ledger = new Ledger();
     const before = await this.#contender.unfinished();
     const took = await timed(() => {
       const running = during(seconds);
-      return inParallel(callers, async () => {
-        while (running()) await call(ledger);
+      return inParallel(callers, async (caller) => {
+        while (running()) await call(ledger, caller);
       });
     });
     const stored = (await this.#contender.unfinished()) - before;
@@ -69,14 +71,22 @@ export class Steps {
 
   async #workOff(shift: Shift): Promise<Outcome> {
     const ledger = this.#stocked;
-    const stop = await this.#contender.work(shift, ledger);
-    // A library's start-up is not held against it, and the jobs that it worked meanwhile do not count.
-    const [start, jobs] = [performance.now(), ledger.issued - ledger.seen];
+    // A library's start-up is not held against it, so its first handlers wait until all workers have started.
+    const gate = Promise.withResolvers<void>();
+    let isOpen = false;
+    const stop = await this.#contender.work(shift, {
+      wanted: () => ledger.wanted(),
+      see: (payload: Payload) =>
+        isOpen ? ledger.see(payload) : gate.promise.then(() => ledger.see(payload)),
+    });
+    const start = performance.now();
+    isOpen = true;
+    gate.resolve();
     await ledger.allSeen();
     const end = await this.#lastCompletion();
     await stop();
     ledger.verify();
-    return { jobs, seconds: (end - start) / 1000 };
+    return { jobs: ledger.issued, seconds: (end - start) / 1000 };
   }
 
   /** Milliseconds from the call to enqueue until an idle worker has the job. */
@@ -84,11 +94,11 @@ export class Steps {
     const ledger = new Ledger();
     const stop = await this.#contender.work('latency', ledger);
     const sample = async (): Promise<number> => {
-      await sleep(IDLE_MS);
+      await sleep(this.#idleMs);
       const payload = ledger.next();
       const start = performance.now();
       const arrival = ledger.allSeen().then(() => secondsSince(start) * 1000);
-      await this.#contender.enqueue(payload);
+      await this.#contender.enqueue(payload, 0);
       return arrival;
     };
     while (ledger.issued < UNRECORDED_PICK_UPS) await sample();

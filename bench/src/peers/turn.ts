@@ -1,4 +1,5 @@
 import { createDatabase } from '../harness/database.ts';
+import { measureRoundTripMs, startDetour } from '../harness/detour.ts';
 import type { Lab } from '../harness/lab.ts';
 import { startRedis } from '../harness/redis.ts';
 import { startService } from '../harness/service.ts';
@@ -12,6 +13,19 @@ const FEWEST_PICK_UPS = 400;
 /** Of a timed run's length. The warm-up opens the connections, lets the JIT compile, and shows the rate. */
 const WARM_UP_SHARE = 1 / 8;
 
+/** Before a pick-up, every contender must have gone back to waiting: time for its last calls and their trips. */
+const idleMs = (roundTripMs: number): number => 8 + 4 * roundTripMs;
+
+/** What is the same for all entrants of a case. */
+export interface Conditions {
+  /** Added to every round trip to PostgreSQL. */
+  roundTripMs?: number;
+  /** Of the library or the client. Default 1. */
+  instances?: number;
+  /** Replaces the size of each library's pool. Leasehold's service keeps its default. */
+  pool?: number;
+}
+
 export interface Entrant {
   name: string;
   /** The file in this folder that drives it. */
@@ -24,28 +38,39 @@ export interface Entrant {
   fetchesAhead?: boolean;
 }
 
-/** For each workload its rate, or all its pick-up times. */
-export type Scores = Partial<Record<Workload, number[]>>;
+/** For each workload its rate or all its pick-up times, and with a detour the milliseconds of a round trip. */
+export type Scores = Partial<Record<Workload | 'roundTrip', number[]>>;
 
 /** Gives one contender a fresh database, and runs its process through the workloads. */
-export async function takeTurn(lab: Lab, entrant: Entrant, workloads: Workload[]): Promise<Scores> {
+export async function takeTurn(
+  lab: Lab,
+  entrant: Entrant,
+  workloads: Workload[],
+  { roundTripMs = 0, instances = 1, pool }: Conditions = {},
+): Promise<Scores> {
   if (workloads.length === 0) return {};
   const { dist = lab.options.dist, server } = entrant;
   await using parts = new AsyncDisposableStack();
   const service =
-    server === 'leasehold' ? parts.use(await startService(lab, undefined, { dist })) : undefined;
+    server === 'leasehold' ? parts.use(await startService(lab, undefined, { dist, roundTripMs })) : undefined;
   const redis = server === 'redis' ? parts.use(await startRedis(lab.folder)) : undefined;
   const sql = service?.sql ?? parts.use(await createDatabase(lab.postgres));
+  const detour =
+    service?.detour ?? (roundTripMs ? parts.use(await startDetour(lab, sql.url, roundTripMs)) : undefined);
+  const scores: Scores = detour ? { roundTrip: [await measureRoundTripMs(detour.url)] } : {};
   const player = parts.use(
     startPlayer(entrant.module, {
-      databaseUrl: sql.url,
+      databaseUrl: detour?.url ?? sql.url,
       serverUrl: service?.api.url ?? redis?.url ?? '',
       key: service?.api.key ?? '',
       dist,
-      tune: lab.options.tune,
+      instances,
+      idleMs: idleMs(roundTripMs),
+      tune: pool ? { pool, ...lab.options.tune } : lab.options.tune,
     }),
   );
   const meters = { ...lab.meters(), client: () => cpuSeconds(player.pid) };
+  if (detour) Object.assign(meters, { proxy: () => cpuSeconds(detour.pid) });
   if (redis) Object.assign(meters, { database: () => familyCpuSeconds(redis.pid) });
 
   async function metered(step: Step): Promise<Outcome & { used: Record<string, number> }> {
@@ -68,7 +93,6 @@ export async function takeTurn(lab: Lab, entrant: Entrant, workloads: Workload[]
     });
   }
 
-  const scores: Scores = {};
   for (const workload of workloads) {
     await run(workload, WARM_UP_SHARE);
     const { jobs, seconds, pickUpMs, used } = await run(workload, 1);

@@ -19,16 +19,19 @@ export function formatCell(cell: Cell): string {
 const withUnit = (value: number, unit: string): string =>
   `${formatNumber(value)}${/^[×%]|^$/.test(unit) ? '' : ' '}${unit}`;
 
+export const formatFigure = ({ value, unit, range }: Figure): string =>
+  withUnit(value, unit) + formatRange(range);
+
 export function figureTable(figures: Figure[]): Table {
   return {
     title: 'Targets',
     columns: ['Measure', 'Figure', 'Target', 'Result', 'Detail'],
-    rows: figures.map(({ name, value, range, unit, target, detail }) => [
-      name,
-      withUnit(value, unit) + formatRange(range),
-      target ? `${target.bound} ${withUnit(target.value, unit)}` : '',
-      target ? (target.met ? 'met' : 'missed') : '',
-      detail ?? '',
+    rows: figures.map((figure) => [
+      figure.name,
+      formatFigure(figure),
+      figure.target ? `${figure.target.bound} ${withUnit(figure.target.value, figure.unit)}` : '',
+      figure.target ? (figure.target.met ? 'met' : 'missed') : '',
+      figure.detail ?? '',
     ]),
   };
 }

@@ -1,38 +1,28 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Table } from '../cases/case.ts';
-import { CASES } from '../cases/index.ts';
+import { CONTESTS } from '../cases/index.ts';
 import type { Result } from '../run.ts';
 import { chart } from './chart.ts';
-import { figureTable, formatTable } from './format.ts';
+import { figureTable, formatFigure, formatTable } from './format.ts';
+import { headline } from './headline.ts';
+import { checkFitToPublish, readResults } from './results.ts';
 
+const README = 'README.md';
 const MANUAL = 'docs/performance.md';
 const CHART = 'docs/performance.svg';
 const RESULTS = 'bench/results.md';
 
-function isFull({ options }: Result): boolean {
-  const altered =
-    options.against ??
-    options.contenders ??
-    options.workloads ??
-    options.troubles ??
-    options.serviceFlags[0] ??
-    Object.keys(options.tune)[0];
-  return options.scale === 1 && options.rounds >= 3 && altered === undefined;
-}
-
-function readResults(folder: string, asked: string[]): Result[] {
-  const fileOf = (name: string): string => join(folder, `${name}.json`);
-  const found = CASES.map(({ name }) => name).filter((name) => existsSync(fileOf(name)));
-  const missing = asked.filter((name) => !found.includes(name));
-  if (missing.length > 0) throw new Error(`There are no results of ${missing.join(', ')} in ${folder}.`);
-  if (found.length === 0) throw new Error(`There are no results in ${folder}.`);
-  return (asked.length > 0 ? asked : found).map((name) => JSON.parse(readFileSync(fileOf(name), 'utf8')));
-}
-
 const section = (level: string, table: Table): string => `${level} ${table.title}\n\n${formatTable(table)}`;
 
-function manualParts({ environment, at }: Result, compared: Table): string[] {
+const isContest = (result: Result): boolean => CONTESTS.some(({ name }) => name === result.case);
+
+function measuredOn({ environment, at }: Result): string {
+  const { Leasehold, PostgreSQL, Node, Machine } = environment;
+  return `Leasehold ${Leasehold}; PostgreSQL ${PostgreSQL}; Node ${Node}; ${Machine}; ${at.slice(0, 10)}.`;
+}
+
+function peersParts({ environment, at }: Result, compared: Table): string[] {
   const rows = Object.entries({ ...environment, Date: at.slice(0, 10) });
   return [
     '![Bar charts of the table below](performance.svg)',
@@ -41,13 +31,19 @@ function manualParts({ environment, at }: Result, compared: Table): string[] {
   ];
 }
 
-function resultParts({ case: name, figures, tables = [], environment, at }: Result): string[] {
-  const { Leasehold, PostgreSQL, Node, Machine } = environment;
+/** Of the other contests, which have no targets and so stand only in the manual. */
+function contestParts(result: Result, compared: Table): string[] {
+  const notes = result.figures.map((figure) => `${figure.name}: ${formatFigure(figure)}.`);
+  return [formatTable(compared), [...notes, measuredOn(result)].join('\n')];
+}
+
+function resultParts(result: Result): string[] {
+  const { figures, tables = [] } = result;
   // The peers' rates stand in the manual's table, so their targets do not repeat them.
-  const inManual = name === 'peers';
+  const inManual = isContest(result);
   const targets = inManual ? figures.map(({ detail: _, ...figure }) => figure) : figures;
   return [
-    `Leasehold ${Leasehold}; PostgreSQL ${PostgreSQL}; Node ${Node}; ${Machine}; ${at.slice(0, 10)}.`,
+    measuredOn(result),
     ...(targets.length > 0 ? [formatTable(figureTable(targets))] : []),
     ...tables.slice(inManual ? 1 : 0).map((table) => section('####', table)),
   ];
@@ -62,17 +58,13 @@ function withFigures(page: string, path: string, name: string, parts: string[]):
 }
 
 /**
- * Puts each case's figures into its own section of bench/results.md, and the peers' table into the manual. The
- * sections of other cases stay as they are. With `draft`, the pages and the chart go to that folder instead.
+ * Puts each case's figures into its own section of bench/results.md, and the tables of other queues into the
+ * manual and the README. The sections of other cases stay as they are. With `draft`, the pages
+ * and the chart go to that folder instead.
  */
 export function publish(folder: string, names: string[], root: string, draft?: string): void {
   const results = readResults(folder, names);
-  const partial = results.filter((result) => !isFull(result)).map((result) => result.case);
-  if (partial.length > 0 && !draft) {
-    throw new Error(
-      `These did not run in full with default settings: ${partial.join(', ')}. Run them again, or give --docs.`,
-    );
-  }
+  if (!draft) checkFitToPublish(results);
 
   // All are made before any is written, so that a failure cannot leave the pages from different runs.
   const files = new Map<string, string>();
@@ -81,11 +73,15 @@ export function publish(folder: string, names: string[], root: string, draft?: s
     files.set(path, withFigures(page, path, name, parts));
   }
   for (const result of results) {
-    put(RESULTS, result.case, resultParts(result));
-    const compared = result.case === 'peers' ? result.tables?.[0] : undefined;
-    if (!compared) continue;
-    put(MANUAL, result.case, manualParts(result, compared));
-    files.set(CHART, chart(compared));
+    const compared = isContest(result) ? result.tables?.[0] : undefined;
+    if (!compared) put(RESULTS, result.case, resultParts(result));
+    else if (result.case !== 'peers') put(MANUAL, result.case, contestParts(result, compared));
+    else {
+      put(RESULTS, result.case, resultParts(result));
+      put(MANUAL, result.case, peersParts(result, compared));
+      put(README, result.case, [formatTable(headline(compared))]);
+      files.set(CHART, chart(compared));
+    }
   }
   if (draft) mkdirSync(draft, { recursive: true });
   for (const [path, text] of files) {

@@ -1,0 +1,3 @@
+module leasehold/bench/detour
+
+go 1.26.8

@@ -85,6 +85,7 @@ export const ReleaseRequest = named('ReleaseRequest', 'Hands a job back without 
   delaySeconds: optional(seconds('It does not run again until this long from now. Default 0.')),
   hold: optional(choice(['group', 'queue'], 'Make the rest of its group or queue wait as long, too.')),
   checkpoint,
+  keepPlace: optional(flag('Without a delay, it goes back to its place in line, and not to the end.')),
 });
 export type ReleaseRequest = Static<typeof ReleaseRequest>;
 

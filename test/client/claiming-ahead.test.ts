@@ -51,6 +51,20 @@ test('a job claimed ahead starts the moment a slot opens, and not before', async
   expect(sent('release')).toEqual([]);
 });
 
+test('a service that does not know keepPlace gets one plain release for them all', async () => {
+  const { give, sent, errors } = await afterOneLap({ manual: ['release'] });
+  await give(23);
+  await advance(400);
+  await sent('release')[0].answer(
+    { code: 'invalid_request', detail: 'keepPlace is not a known field.' },
+    400,
+  );
+  expect(sent('release')[1].body.jobs).toEqual(
+    range(41, 43).map((id) => ({ id: String(id), leaseToken: `token-${id}` })),
+  );
+  expect(errors).toEqual([]);
+});
+
 test('when jobs turn long, those that wait go back unseen, and no more are claimed ahead', async () => {
   const { give, finish, running, sent, asked, outcomes } = await afterOneLap();
   await give(23);
@@ -58,7 +72,7 @@ test('when jobs turn long, those that wait go back unseen, and no more are claim
   expect(sent('release')).toEqual([]);
   await advance(1);
   expect(sent('release').map(({ body }) => body.jobs)).toEqual([
-    range(41, 43).map((id) => ({ id: String(id), leaseToken: `token-${id}` })),
+    range(41, 43).map((id) => ({ id: String(id), leaseToken: `token-${id}`, keepPlace: true })),
   ]);
 
   await finish(21);

@@ -204,6 +204,22 @@ test('a claim with completions commits them first, and does not wait', async () 
   expect((await next(answer.jobs)).jobs).toEqual([]);
 });
 
+test('a release goes to the end of the line, unless it keeps its place and has no delay', async () => {
+  const queue = newQueue();
+  const ids = await api.enqueueAll(
+    queue,
+    times(4, () => ({})),
+  );
+  const options = [{}, { keepPlace: true, delaySeconds: 100 }, { keepPlace: true }];
+  const held = await api.claim(queue, { maxJobs: 3 });
+  const jobs = held.map(({ id, leaseToken }, n) => ({ id, leaseToken, ...options[n] }));
+  const { results } = await other.post('/v1/leases/release', { jobs });
+  expect(results.map(({ state }) => state)).toEqual(['ready', 'scheduled', 'ready']);
+  expect(await api.claim(queue, { maxJobs: 4 })).toMatchObject(
+    [2, 3, 0].map((n) => ({ id: ids[n], attempt: 1 })),
+  );
+});
+
 test('releases spend no attempt and leave nothing that grows', async () => {
   const job = await running({ maxAttempts: 1 });
   const row = async () => {

@@ -32,7 +32,15 @@ export class Reports {
       link.persist((options) => leases.completeBatch(items, options)),
     );
     this.#failures = new Batcher((items) => link.persist((options) => leases.failBatch(items, options)));
-    this.#releases = new Batcher((items) => link.persist((options) => leases.releaseBatch(items, options)));
+    const release = (items: ReleaseItem[]): Promise<ReleaseResult[]> =>
+      link.persist((options) => leases.releaseBatch(items, options));
+    this.#releases = new Batcher((items) =>
+      release(items).catch((error: unknown) => {
+        // An earlier release of the service does not know the field.
+        if (!isRefusedContent(error) || !items.some((item) => item.keepPlace)) throw error;
+        return release(items.map((item) => ({ ...item, keepPlace: undefined })));
+      }),
+    );
   }
 
   async complete(attempt: Attempt, value: unknown): Promise<Outcome> {
@@ -73,6 +81,11 @@ export class Reports {
       attempt,
       new FailJob(`The release was refused: ${answer.detail}`, { code: 'invalid_release' }),
     );
+  }
+
+  /** For a job that never started here. */
+  async putBack({ lease }: Attempt): Promise<Outcome> {
+    return outcome('released', await this.#releases.add({ ...lease, keepPlace: true }));
   }
 
   /** Running it again would repeat its effects and end the same way. */

@@ -101,7 +101,7 @@ export class Worker<Payloads = Record<string, unknown>> {
   async #windDown(abortSeconds: number): Promise<void> {
     const { running, waiting } = this.#slots;
     clearTimeout(this.#surplusTimer);
-    for (const attempt of waiting) this.#end(attempt, () => this.#reports.release(attempt));
+    for (const attempt of waiting) this.#end(attempt, () => this.#reports.putBack(attempt));
     await this.#progress.until(() => running.size === 0, this.#graceOver.signal);
     for (const attempt of running) attempt.abort('shutdown');
     await this.#waitFor(() => running.size === 0, abortSeconds);
@@ -114,7 +114,7 @@ export class Worker<Payloads = Record<string, unknown>> {
     this.#unreported += attempts.length;
     this.#heartbeats.hold(attempts);
     for (const attempt of attempts) {
-      if (this.#windingDown) this.#end(attempt, () => this.#reports.release(attempt));
+      if (this.#windingDown) this.#end(attempt, () => this.#reports.putBack(attempt));
       else this.#slots.take(attempt);
     }
     this.#startWaiting();
@@ -131,7 +131,7 @@ export class Worker<Payloads = Record<string, unknown>> {
         return;
       }
       attempt.isSurplus = true;
-      this.#end(attempt, () => this.#reports.release(attempt));
+      this.#end(attempt, () => this.#reports.putBack(attempt));
     }
   }
 

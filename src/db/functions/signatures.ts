@@ -155,6 +155,7 @@ export const SIGNATURES = {
       'p_messages?': 'text[]',
       'p_codes?': 'text[]',
       'p_stacks?': 'text[]',
+      'p_keep_places?': 'bool[]',
     },
     gives: {
       id: 'int8',
@@ -630,6 +631,7 @@ export const SIGNATURES = {
       'p_reaches?': 'text[]',
       'p_checkpoints?': 'text[]',
       'p_holds?': 'text[]',
+      'p_keep_places?': 'bool[]',
     },
     gives: {
       id: 'int8',

@@ -6,8 +6,9 @@ import { LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { lease } from './lease.ts';
 import { load } from './load.ts';
+import { Newcomers, needsHeadStart } from './newcomers.ts';
 import type { NewsReader } from './news.ts';
-import { completeAndLease, type Trip, workOf } from './one-trip.ts';
+import { completeAndLease, type Trip } from './one-trip.ts';
 import { demandOf, type PendingClaim, wantsMore, widen } from './pending-claim.ts';
 import { WaitingList } from './waiting-list.ts';
 
@@ -15,11 +16,7 @@ const JOBS_PER_BATCH = 2000;
 const FIRST_RECHECK_MS = 5;
 export const POLL_MS = 500;
 
-/** A claim with this much work does not wait for its turn to make one trip. It gets on with what it can meanwhile. */
-const WORK_WORTH_A_HEAD_START = 400;
-/** Nor do others wait for longer than this, or a slow queue would cost them the leases that they are completing. */
-const LONGEST_WAIT_FOR_A_TRIP_MS = 50;
-/** After one has failed, most likely on a lock, the shared batches find out whose fault that is. */
+/** After a trip has failed, most likely on a lock, there are none for this long. The shared batches find out whose fault that is. */
 const NO_TRIPS_MS = 1000;
 
 /** A claim that has come to one of its queues. */
@@ -39,7 +36,6 @@ interface Waiting {
 
 interface Entry extends Visit, Waiting {}
 
-/** A claim that has yet to read the news, and to commit its completions. */
 interface Newcomer extends Waiting {
   /** The claim's earlier queues. */
   readonly passed: readonly QueueDispatcher[];
@@ -57,8 +53,7 @@ export class QueueDispatcher {
   readonly #news: NewsReader;
   readonly #watched: Set<QueueDispatcher>;
   readonly #entries: Entry[] = [];
-  readonly #newcomers: Newcomer[] = [];
-  #newcomersTimer: NodeJS.Timeout | undefined;
+  readonly #newcomers = new Newcomers<Newcomer>();
   #noTripsUntil = 0;
   #busy = false;
   /** The mean size of the jobs that its last batch got. */
@@ -116,12 +111,7 @@ export class QueueDispatcher {
 
   /** Does all that the claim needs in one statement, or some of it, or nothing. */
   async tryOneTrip(claim: PendingClaim, passed: readonly QueueDispatcher[]): Promise<void> {
-    if (!this.#mayMakeTrips || (this.#busy && workOf(claim) >= WORK_WORTH_A_HEAD_START)) return;
-    if (this.#busy) {
-      this.#newcomersTimer ??= setTimeout(() => {
-        for (const newcomer of this.#takeNewcomers(Number.POSITIVE_INFINITY)) newcomer.resolve();
-      }, LONGEST_WAIT_FOR_A_TRIP_MS);
-    }
+    if (!this.#mayMakeTrips || (this.#busy && needsHeadStart(claim))) return;
     await this.#join(this.#newcomers, { claim, passed });
   }
 
@@ -163,7 +153,10 @@ export class QueueDispatcher {
     return this.#entries.length + this.#newcomers.length > 0;
   }
 
-  #join<Fields>(list: (Fields & Omit<Waiting, 'claim'>)[], fields: Fields): Promise<void> {
+  #join<Fields>(
+    list: { push(entry: Fields & Omit<Waiting, 'claim'>): unknown },
+    fields: Fields,
+  ): Promise<void> {
     return new Promise((resolve, reject) => {
       // The next batch's statement goes out first, so that the database works while this answer is written.
       const answer = (): void => {
@@ -192,7 +185,7 @@ export class QueueDispatcher {
 
   async #serveAll(): Promise<void> {
     while (this.#hasCallers) {
-      if (this.#newcomers.length > 0) await this.#serveNewcomers(this.#takeNewcomers(JOBS_PER_BATCH));
+      if (this.#newcomers.length > 0) await this.#serveNewcomers(this.#newcomers.take(JOBS_PER_BATCH));
       if (this.#entries.length === 0) continue;
       const batch = new Set(this.#takeBatch());
       try {
@@ -208,18 +201,6 @@ export class QueueDispatcher {
     void QueueDispatcher.#borrow([this], (caches) =>
       load(this.#core.db, caches).catch(() => this.cache.forget()),
     );
-  }
-
-  #takeNewcomers(mostWork: number): Newcomer[] {
-    let work = 0;
-    const end = this.#newcomers.findIndex(({ claim }) => {
-      work += workOf(claim);
-      return work > mostWork;
-    });
-    if (end !== -1) return this.#newcomers.splice(0, end);
-    clearTimeout(this.#newcomersTimer);
-    this.#newcomersTimer = undefined;
-    return this.#newcomers.splice(0);
   }
 
   async #serveNewcomers(batch: readonly Newcomer[]): Promise<void> {

@@ -3,7 +3,8 @@
 create function leasehold.end_attempts(
   p_ending text, p_ids bigint[], p_tokens uuid[], p_reaches text[] default null,
   p_delays float8[] default null, p_checkpoints text[] default null, p_retryable boolean[] default null,
-  p_messages text[] default null, p_codes text[] default null, p_stacks text[] default null
+  p_messages text[] default null, p_codes text[] default null, p_stacks text[] default null,
+  p_keep_places boolean[] default null
 ) returns table (id bigint, state text, run_at timestamptz, queue text, seconds float8, related boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -23,7 +24,7 @@ begin
     update leasehold.live_jobs l set (run_at, error_code, checkpoint_bytes) = (
       select
         case
-          when p_ending = 'return' or l.cancel_requested then l.run_at
+          when p_ending = 'return' or p_keep_places[item.n] or l.cancel_requested then l.run_at
           when v_spent and (l.attempt >= l.max_attempts or p_retryable[item.n] is false) then l.run_at
           else v_at + make_interval(secs => coalesce(p_delays[item.n], (
             select leasehold.retry_delay(j.retry, l.attempt - coalesce(j.attempts_replaced, 0), random())
@@ -72,11 +73,12 @@ begin
 
   for fate in
     select nullif(nullif(v_states[n], 'ready'), 'scheduled') as final, array_agg(v_jobs[n].id order by n) as ids,
+      p_ending = 'return' or p_keep_places[width_bucket(v_jobs[n].id, (select p_ids))] is true as keeps_place,
       array_agg(v_jobs[n]) as jobs
-    from generate_subscripts(v_jobs, 1) as n group by 1
+    from generate_subscripts(v_jobs, 1) as n group by final, keeps_place
   loop
     if fate.final is null then
-      perform leasehold.line_up(fate.ids, 'running', v_at, p_ending => v_ending, p_keep_place => p_ending = 'return');
+      perform leasehold.line_up(fate.ids, 'running', v_at, p_ending => v_ending, p_keep_place => fate.keeps_place);
       perform leasehold.announce_room(fate.jobs);
     else
       v_related := (leasehold.finish_jobs(fate.ids, fate.final, v_ending, v_at)).related or v_related;

@@ -1,7 +1,8 @@
 -- A repeat gets the job's present state, without `seconds`. A refused call has no row.
 create function leasehold.release_jobs(
   p_ids bigint[], p_tokens uuid[], p_delays float8[],
-  p_reaches text[] default null, p_checkpoints text[] default null, p_holds text[] default null
+  p_reaches text[] default null, p_checkpoints text[] default null, p_holds text[] default null,
+  p_keep_places boolean[] default null
 ) returns table (id bigint, state text, run_at timestamptz, queue text, seconds float8, related boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -13,7 +14,8 @@ declare
 begin
   for id, state, run_at, queue, seconds, related in
     select * from leasehold.end_attempts(
-      'release', p_ids, p_tokens, p_reaches => p_reaches, p_delays => p_delays, p_checkpoints => p_checkpoints
+      'release', p_ids, p_tokens, p_reaches => p_reaches, p_delays => p_delays, p_checkpoints => p_checkpoints,
+      p_keep_places => p_keep_places
     )
   loop
     v_ended := v_ended || id;

@@ -24,6 +24,7 @@ export function createRelease(core: Core): Release {
         delays: items.map((item) => item.delaySeconds ?? 0),
         checkpoints: column(items, (item) => rawText(item.checkpoint)),
         holds: column(items, (item) => item.hold),
+        keepPlaces: column(items, (item) => (item.delaySeconds ? null : item.keepPlace)),
       });
       announceEnded(core, 'release', rows);
       return rows;

@@ -4,6 +4,7 @@ import { tallyOf } from './checks/bystander.ts';
 import { violationsIn } from './checks/index.ts';
 import { ledgerOf } from './checks/ledger.ts';
 import { isUnknown, readCalls } from './history.ts';
+import { pathsInCalls, pathsInDatabase } from './paths.ts';
 
 const EXAMPLES_PER_RULE = 3;
 /** While one queue is checked, the service lists another. */
@@ -22,8 +23,11 @@ async function finalRecords(reader, queue) {
 }
 
 /** Checks each queue by itself. `violations` has a count and some examples for each rule that was broken. */
-export async function audit({ rig, reader, queues, schedules, folder, conditions, mishaps }) {
-  const totals = { jobs: 0, attempts: 0, expiries: 0, calls: 0, unknown: 0, violations: {} };
+export async function audit({ rig, reader, queues, schedules, folder, conditions, mishaps, planted }) {
+  const totals = { jobs: 0, attempts: 0, expiries: 0, calls: 0, unknown: 0, paths: {}, violations: {} };
+  function countPaths(counts) {
+    for (const [path, count] of counts) totals.paths[path] = (totals.paths[path] ?? 0) + count;
+  }
   function note(violations) {
     appendFileSync(join(folder, 'violations.ndjson'), lines(violations));
     for (const { rule, queue, detail } of violations) {
@@ -49,6 +53,7 @@ export async function audit({ rig, reader, queues, schedules, folder, conditions
     note(violations.map((violation) => ({ queue, ...violation })));
     if (violations.length > 0) writeFileSync(join(folder, `${queue}.jobs.ndjson`), lines(jobs));
 
+    countPaths(pathsInCalls(kind, calls));
     totals.jobs += jobs.length;
     totals.calls += calls.length;
     totals.unknown += calls.filter(isUnknown).length;
@@ -63,6 +68,10 @@ export async function audit({ rig, reader, queues, schedules, folder, conditions
     while (left.length > 0) await check(left.shift());
   }
   await Promise.all(Array.from({ length: QUEUES_AT_ONCE }, checkInTurn));
+  countPaths(await pathsInDatabase(rig.database.url, queues));
+  // The scene of a planted bug is too small to take them all.
+  const untaken = planted ? [] : Object.keys(totals.paths).filter((path) => totals.paths[path] === 0);
+  note(untaken.map((path) => ({ rule: 'paths taken', detail: `There were no ${path}` })));
   note(mishaps);
   return totals;
 }

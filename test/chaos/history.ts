@@ -8,19 +8,22 @@ import { join } from 'node:path';
 export function recorder(folder, client) {
   const files = new Map();
   let calls = 0;
-  return (queue, path, body) => {
+  return (queue, path, body, requestKey = undefined) => {
     if (!files.has(queue)) {
       mkdirSync(join(folder, queue), { recursive: true });
       files.set(queue, openSync(join(folder, queue, `${client}.ndjson`), 'a'));
     }
     const call = ++calls;
     const write = (line) => writeFileSync(files.get(queue), `${JSON.stringify({ call, ...line })}\n`);
-    write({ sent: Date.now(), path, body });
+    write({ sent: Date.now(), path, body, requestKey });
     return (outcome) => write({ answered: Date.now(), ...outcome });
   };
 }
 
-/** A queue's calls as `{ client, path, body, sent, answered?, status?, answer? }`, in the order sent. */
+/**
+ * A queue's calls as `{ client, path, body, requestKey?, sent, answered?, status?, answer? }`, in the order sent.
+ * `requestKey` is the `Idempotency-Key`.
+ */
 export function readCalls(folder, queue) {
   const calls = new Map();
   for (const file of readdirSync(join(folder, queue))) {

@@ -11,6 +11,18 @@ async function rewrite(url, name, pattern, replacement) {
   await sqlOnce(url, text.replace(pattern, replacement));
 }
 
+/** Makes the statements that call this function lease as if neither the queue nor its groups had limits. */
+const ignoreLimitsIn = (url, name) =>
+  rewrite(
+    url,
+    'lease_jobs',
+    /if q\.name is null then return null; end if;/,
+    `$& if current_query() ~ '${name}' then
+      q.concurrency := null; q.group_concurrency := null; q.group_ordered := false;
+      q.rate_limit := null; q.group_rate_limit := null;
+    end if;`,
+  );
+
 /** Plants a trigger. Tables keep their meaning from build to build, so this outlasts changes to the functions. */
 const tamper = (url, event, table, body) =>
   sqlOnce(
@@ -47,6 +59,21 @@ export const PLANTS = {
       // Harmless under the lock. Without it, this turns a rare race into a common one.
       await rewrite(url, 'record_starts', /\bbegin\b/, 'begin perform pg_sleep(0.05);');
     },
+  },
+  'unwritten-receipt': {
+    rules: ['one job per key', 'first answer'],
+    run: { queueKinds: ['awaited-limited', 'awaited-rated', 'awaited-ordered'], faults: 0, topUps: 15 },
+    apply: (url) => rewrite(url, 'take_receipts', /\bbegin\b/, 'begin return null;'),
+  },
+  'unlimited-hand-over': {
+    rules: ['concurrency', 'rate limit', 'order'],
+    run: { queueKinds: ['awaited-limited', 'awaited-rated', 'awaited-ordered'], faults: 0, topUps: 30 },
+    apply: (url) => ignoreLimitsIn(url, 'enqueue_and_lease'),
+  },
+  'unlimited-claim': {
+    rules: ['concurrency', 'rate limit'],
+    run: { queueKinds: ['limited', 'rated'], faults: 0, topUps: 4 },
+    apply: (url) => ignoreLimitsIn(url, 'complete_and_lease'),
   },
   'lossy-finish': {
     rules: ['nothing lost'],

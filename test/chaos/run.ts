@@ -7,6 +7,7 @@ import { recorder } from './history.ts';
 import { openClient } from './load/client.ts';
 import { QUEUE_KINDS, queuesFor } from './load/queues.ts';
 import { verbatim } from './load/verbatim.ts';
+import { watchStatements } from './paths.ts';
 import { randomFrom } from './random.ts';
 import { FAULT_KINDS } from './rig/faults.ts';
 import { Rig } from './rig/rig.ts';
@@ -65,6 +66,7 @@ export async function runChaos({ plant = undefined, ...given }) {
     const observer = connect({});
     const reader = connect({ timeoutMs: 30_000 });
 
+    await watchStatements(rig.database.url);
     await plant?.apply?.(rig.database.url);
     for (const { names, settings } of queues) {
       for (const name of names) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
@@ -80,7 +82,7 @@ export async function runChaos({ plant = undefined, ...given }) {
     const mishaps = rig.deaths.map((detail) => ({ rule: 'processes stay up', detail }));
     if (unsent > 0)
       mishaps.push({ rule: 'everything finishes', detail: `${unsent} jobs could not be enqueued` });
-    const totals = await audit({ ...scene, reader, conditions, mishaps });
+    const totals = await audit({ ...scene, reader, conditions, mishaps, planted: plant !== undefined });
     await remove();
     const keep = options.keep || Object.keys(totals.violations).length > 0;
     if (!keep) rmSync(folder, { recursive: true });

@@ -10,6 +10,7 @@ export function summarise({
   calls,
   unknown,
   faults,
+  paths,
   bystander = [],
   seconds,
   violations,
@@ -22,6 +23,9 @@ export function summarise({
     `Jobs        ${number(jobs)} (${number(attempts)} attempts, ${number(expiries)} expired leases)`,
     `Calls       ${number(calls)} (${number(unknown)} of unknown outcome)`,
     `Faults      ${faults.length}${kinds.length > 0 ? ` (${kinds.join(', ')})` : ''}`,
+    ...Object.entries(paths).map(
+      ([path, count], index) => `${index === 0 ? 'Paths' : '     '}       ${path}: ${number(count)}`,
+    ),
     ...bystander.map(
       ({ kind, judged, excused, slowestMs, share }, index) =>
         `${index === 0 ? 'Bystander' : '         '}   ${kind}: ${number(judged)} judged in ${number(share * 100)}% of the run (the slowest ${number(slowestMs)} ms), ${number(excused)} excused`,

@@ -16,6 +16,7 @@ import * as workflows from './workflows.ts';
 const RULES = {
   'nothing lost': [jobs.enqueuesAreKept, leases.reportsAreKept],
   'one job per key': [jobs.oneJobPerKey],
+  'first answer': [jobs.repeatsGetFirstAnswer],
   'content unchanged': [jobs.contentIsUnchanged],
   'one live lease': [leases.oneLiveLease],
   'complete is final': [leases.completeIsFinal],

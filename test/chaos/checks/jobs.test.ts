@@ -27,6 +27,28 @@ test('a key makes one job, is new once, and comes from a call', () => {
   expect(brokenBy(a)).toEqual(['one job per key']);
 });
 
+test('a request that is repeated with its Idempotency-Key gets the first answer', () => {
+  const first = enqueue(0, ['a'], { requestKey: 'r' });
+  const repeat = (more) => enqueue(50, ['a'], { requestKey: 'r', ...more });
+  const answer = { jobs: [{ id: 'a', duplicate: true }] };
+  expect(brokenBy([first, repeat({}), ...a])).toEqual([]);
+  expect(brokenBy([first, repeat({ answer }), ...a])).toEqual(['first answer']);
+  expect(brokenBy([first, repeat({ requestKey: 's' }), ...a])).toEqual(['one job per key']);
+});
+
+test('a batch refuses its flawed job, and no other', () => {
+  const flawed = { payload: '{"key":"b","plan":"invalid","end":0}' };
+  const batch = (...results) =>
+    enqueue(0, [{ id: 'b', ...flawed }, 'a'], { path: '/v1/jobs/batch', answer: { results } });
+  const [refused, stored] = [{ ok: false, code: 'invalid_request' }, (id) => ({ ok: true, id })];
+  expect(brokenBy([batch(refused, stored('a')), ...a])).toEqual([]);
+  expect(brokenBy([batch(refused, refused)])).toContain('expected answers');
+  expect(brokenBy([batch(stored('b'), stored('a')), ...a])).toEqual(['expected answers']);
+  expect(brokenBy([batch(refused, stored('a')), ...a, ...ran('b1', 100, 200, flawed)])).toEqual([
+    'one job per key',
+  ]);
+});
+
 test('payloads and results come back as sent', () => {
   const spaced = (key) => text(key).replace(',', ', ');
   const calls = (fields) => [enqueue(0, ['a']), claim(100, 'a1', fields), report('complete', 200, 'a1')];

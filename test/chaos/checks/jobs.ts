@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { keyOf } from '../load/verbatim.ts';
-import { clock, groupBy, isContested, madeJobs, startedBy } from './ledger.ts';
+import { clock, groupBy, isContested, isFlawed, madeJobs, startedBy } from './ledger.ts';
 
 export function* enqueuesAreKept({ enqueues, jobs, byKey }) {
   for (const { specs, answers } of enqueues) {
@@ -19,7 +20,7 @@ export function* enqueuesAreKept({ enqueues, jobs, byKey }) {
   }
 }
 
-/** A job without an idempotency key is sent only once, so the same holds for it. */
+/** A job without an idempotency key is sent only once, or under one `Idempotency-Key`, so the same holds for it. */
 export function* oneJobPerKey({ enqueues, sends, byKey }) {
   for (const [key, jobs] of byKey) {
     if (jobs[0].schedule) continue;
@@ -33,15 +34,26 @@ export function* oneJobPerKey({ enqueues, sends, byKey }) {
     if (ids.size > 1) yield `${key} was acknowledged as jobs ${[...ids].join(' and ')}`;
   }
 
-  const announced = new Set();
+  const announced = new Map();
   // A repeated `complete` gets the first answer again, so its children are not marked as duplicates.
-  for (const { specs, answers } of enqueues.filter(({ parentId }) => !parentId)) {
+  for (const { specs, answers, call } of enqueues.filter(({ parentId }) => !parentId)) {
+    if (call.path === 'client') continue;
+    const request = call.requestKey ?? call;
     for (const [index, { duplicate }] of (answers ?? []).entries()) {
       if (duplicate) continue;
       const key = keyOf(specs[index].payload);
-      if (announced.has(key)) yield `${key} was twice answered as a new job`;
-      announced.add(key);
+      if ((announced.get(key) ?? request) !== request) yield `${key} was twice answered as a new job`;
+      announced.set(key, request);
     }
+  }
+}
+
+export function* repeatsGetFirstAnswer({ calls }) {
+  const answered = calls.filter(({ requestKey, status }) => requestKey && status === 200);
+  for (const [requestKey, [first, ...repeats]] of groupBy(answered, (call) => call.requestKey)) {
+    const other = repeats.find(({ answer }) => !isDeepStrictEqual(answer, first.answer));
+    if (other)
+      yield `${requestKey} got one answer at ${clock(first.answered)} and another at ${clock(other.answered)}`;
   }
 }
 
@@ -96,10 +108,10 @@ function usualRefusals(path, { retention }) {
 }
 
 export function* answersAreExpected({ calls, settings }) {
-  for (const { client, path, status, answer, sent } of calls) {
+  for (const { client, path, body, status, answer, sent } of calls) {
     const usual = ['unavailable', ...usualRefusals(path, settings).filter(Boolean)];
-    const refusals =
-      status === 200 ? (answer.results ?? answer.completed ?? []).filter(({ ok }) => !ok) : [answer];
+    const isOdd = ({ ok, code }, index) => (isFlawed(body.jobs?.[index]) ? code !== 'invalid_request' : !ok);
+    const refusals = status === 200 ? (answer.results ?? answer.completed ?? []).filter(isOdd) : [answer];
     const odd = status && refusals.find(({ code }) => !usual.includes(code));
     if (odd) yield `${client} called ${path} at ${clock(sent)} and got ${status} ${JSON.stringify(odd)}`;
   }

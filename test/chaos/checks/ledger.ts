@@ -1,12 +1,13 @@
 import { isUnknown } from '../history.ts';
-import { keyOf } from '../load/verbatim.ts';
+import { keyOf, planOf } from '../load/verbatim.ts';
 import { boundLease, ownErrors } from './lease-bounds.ts';
 
 export const NEVER = Number.POSITIVE_INFINITY;
 
 /**
  * Sorts one queue's history by what it is about:
- * - `enqueues`: each call, transaction or completion that may have made jobs, with its `specs` and, if known, `answers`
+ * - `enqueues`: each call, transaction or completion that may have made jobs, with its `specs` and, if known, `answers`.
+ *   The path `client` is a call of the shipped client's `enqueue`, whose requests are there too
  * - `sends`: each job that these asked for, by the key in its payload; see `sendsOf`
  * - `transactions`: the application's, including those that were `rolledBack` and so are not among the enqueues
  * - `looks`: each time that a job was asked for by its id
@@ -55,9 +56,13 @@ export function ledgerOf(history) {
         byToken.set(job.leaseToken, lease);
       }
     } else if (area === 'leases') noteReports(name, call, body.jobs, answer?.results);
-    else if (area === 'queues') enqueues.push({ specs: [body], answers: answer && [answer], call });
+    else if (area === 'queues' || path === 'client')
+      enqueues.push({ specs: [body], answers: answer && [answer], call });
     else if (name === 'bulk') enqueues.push({ specs: body.jobs, answers: answer?.jobs, call });
-    else if (!verb) looks.push({ id: name, gone: status === 404, answered: call.answered });
+    else if (name === 'batch') {
+      const isSound = (_, index) => !isFlawed(body.jobs[index]);
+      enqueues.push({ specs: body.jobs.filter(isSound), answers: answer?.results.filter(isSound), call });
+    } else if (!verb) looks.push({ id: name, gone: status === 404, answered: call.answered });
     else if (verb === 'cancel' || verb === 'retry') {
       const outcome = isUnknown(call) ? 'unknown' : answer ? 'accepted' : 'refused';
       actions.push({
@@ -97,6 +102,9 @@ function sendsOf(enqueues) {
   }
   return sends;
 }
+
+/** A job of a batch that must be refused. */
+export const isFlawed = (spec) => planOf(spec?.payload) === 'invalid';
 
 /** Whether other payloads are sent under its keys, so that it may make no job of its own. */
 export const isContested = ({ uniqueKey, idempotencyKey, payload }) =>

@@ -5,10 +5,11 @@ import { decode, encode } from './verbatim.ts';
 
 const SHUN_MS = 500;
 
+const decoded = ({ text, ...outcome }) => (outcome.status ? { ...outcome, answer: decode(text) } : outcome);
+
 /** Calls the least busy instance, but not one that has just failed. `record` is from `recorder`. */
 export function openClient({ urls, key, random, record, timeoutMs = 3000 }) {
   const instances = urls.map((url) => ({ url, pool: new Pool(url), busy: 0, shunnedUntil: 0 }));
-  const headers = { authorization: `Bearer ${key}` };
   let closed = false;
 
   function choose() {
@@ -16,17 +17,19 @@ export function openClient({ urls, key, random, record, timeoutMs = 3000 }) {
     return random.shuffled(healthy.length > 0 ? healthy : instances).sort((a, b) => a.busy - b.busy)[0];
   }
 
-  async function exchange(method, path, body) {
+  /** Sends text, and gives `{ status, text }` or `{ error }`. */
+  async function exchange(method, path, body, requestKey = undefined) {
+    const headers = { authorization: `Bearer ${key}`, 'idempotency-key': requestKey };
     const instance = choose();
     const { pool } = instance;
     instance.busy++;
     const outcome = await pool
-      .request({ method, path, headers, body: body && encode(body), signal: AbortSignal.timeout(timeoutMs) })
+      .request({ method, path, headers, body, signal: AbortSignal.timeout(timeoutMs) })
       .then(async (response) => ({ status: response.statusCode, text: await response.body.text() }))
       .catch((error) => ({ error: error.message }));
     instance.busy--;
     if (isUnknown(outcome)) instance.shunnedUntil = Date.now() + SHUN_MS;
-    if (outcome.status) return { status: outcome.status, answer: decode(outcome.text) };
+    if (outcome.status) return outcome;
 
     // Its other connections may be half-open too, and each would cost a timeout.
     if (instance.pool === pool && !closed) {
@@ -45,10 +48,11 @@ export function openClient({ urls, key, random, record, timeoutMs = 3000 }) {
     }
   }
 
-  /** A call without a body is a GET. */
-  async function once(queue, path, body = undefined) {
-    const answered = record(queue, path, body);
-    const outcome = await exchange(body ? 'POST' : 'GET', path, body);
+  /** A call without a body is a GET. With `lose`, the answer is thrown away, as if the network had lost it. */
+  async function once(queue, path, body = undefined, { requestKey = undefined, lose = false } = {}) {
+    const answered = record(queue, path, body, requestKey);
+    const reply = await exchange(body ? 'POST' : 'GET', path, body && encode(body), requestKey);
+    const outcome = lose ? { error: 'The answer was thrown away' } : decoded(reply);
     answered(outcome);
     return outcome;
   }
@@ -57,10 +61,21 @@ export function openClient({ urls, key, random, record, timeoutMs = 3000 }) {
     once,
     record,
     /** Repeats the call until its outcome is known. */
-    insist: (queue, path, body) => repeat(() => once(queue, path, body)),
+    insist: (queue, path, body, options = {}) => repeat(() => once(queue, path, body, options)),
+    /** For the shipped client, whose requests then join the history of this queue. */
+    transportFor:
+      (queue) =>
+      async ({ method, url, headers, body }) => {
+        const [path, requestKey] = [new URL(url).pathname, headers['idempotency-key']];
+        const answered = record(queue, path, decode(body), requestKey);
+        const reply = await exchange(method, path, body, requestKey);
+        answered(decoded(reply));
+        if (!reply.status) throw new Error(reply.error);
+        return { ...reply, retryAfter: null };
+      },
     /** For setting up and looking on, which are no part of the history. */
     async ask(method, path, body = undefined) {
-      const outcome = await repeat(() => exchange(method, path, body), 60_000);
+      const outcome = decoded(await repeat(() => exchange(method, path, body && encode(body)), 60_000));
       if (outcome.status !== 200) throw new Error(`${method} ${path} gave ${JSON.stringify(outcome)}`);
       return outcome.answer;
     },

@@ -5,6 +5,9 @@ import { changeVersions, dependLate } from './transactions.ts';
 import { verbatim } from './verbatim.ts';
 
 const BULK = '/v1/jobs/bulk';
+const BATCH = '/v1/jobs/batch';
+/** One is refused before it reaches the database, and the other by the database. */
+const FLAWS = [{ priority: 'high' }, { dependsOn: ['999999999999'] }];
 const BULK_PRODUCERS = 6;
 const BULK_BACKLOG = 20_000;
 /** What an application does in some queues, beside their producers. */
@@ -41,14 +44,44 @@ export function startProducers(scene) {
   }
 
   /** Now and then the call races a copy of itself. */
-  async function enqueue(queue, path, body) {
+  async function enqueue(queue, path, body, options = {}) {
     const copies = Array.from({ length: random.chance(0.1) ? 2 : 1 });
-    const [outcome] = await Promise.all(copies.map(() => client.insist(queue.name, path, body)));
+    const [outcome] = await Promise.all(copies.map(() => client.insist(queue.name, path, body, options)));
     return outcome;
   }
 
   /** Gives the answer for each job. */
   const enqueueAll = async (queue, jobs) => (await enqueue(queue, BULK, { jobs })).answer?.jobs ?? [];
+
+  /** Any route that can take these jobs, and its body. A batch of independent jobs may gain one that it must refuse. */
+  function routeFor(queue, jobs) {
+    if (jobs.length === 1 && random.chance(0.5))
+      return [`/v1/queues/${queue.name}/jobs`, { ...jobs[0], queue: undefined }];
+    const flawed = newJob(queue, { keyed: false, plan: 'invalid', ...random.pick(FLAWS) });
+    return random.pick([
+      [BULK, { jobs }],
+      [BATCH, { jobs, atomic: true }],
+      [BATCH, { jobs }],
+      [BATCH, { jobs: jobs.toSpliced(random.between(0, jobs.length), 0, flawed) }],
+    ]);
+  }
+
+  /** For jobs without keys, so that only the `Idempotency-Key` makes a repeat safe. */
+  async function enqueueWithHeader(queue, jobs) {
+    const [path, body] = routeFor(queue, jobs);
+    const requestKey = `request-${++made}`;
+    if (random.chance(0.3))
+      await client.once(queue.name, path, body, { requestKey, lose: random.chance(0.5) });
+    return enqueue(queue, path, body, { requestKey });
+  }
+
+  /** Without any key a call cannot be repeated. */
+  function enqueueBulk(queue, length) {
+    const keys = random.pick(['jobs', 'request', 'none']);
+    const jobs = Array.from({ length }, () => newJob(queue, { keyed: keys === 'jobs' }));
+    if (keys === 'request') return enqueueWithHeader(queue, jobs);
+    return keys === 'jobs' ? enqueue(queue, BULK, { jobs }) : client.once(queue.name, BULK, { jobs });
+  }
 
   async function fillBulk(choices) {
     while (!stopped) {
@@ -58,13 +91,10 @@ export function startProducers(scene) {
         continue;
       }
       tally.taken += length;
-      const queue = random.pick(choices);
-      const keyed = random.chance(0.5);
-      const body = { jobs: Array.from({ length }, () => newJob(queue, { keyed })) };
-      // Without keys a call cannot be repeated, so other jobs take the place of these.
-      const { status } = await (keyed ? enqueue(queue, BULK, body) : client.once(queue.name, BULK, body));
+      const { status } = await enqueueBulk(random.pick(choices), length);
       if (status === 200) tally.acknowledged += length;
       else {
+        // Other jobs take the place of these.
         tally.taken -= length;
         // A closed client fails at once, and this loop would then starve the clean-up.
         await pause(50);
@@ -87,6 +117,7 @@ export function startProducers(scene) {
     newJob,
     enqueue,
     enqueueAll,
+    enqueueWithHeader,
     enqueueMany: (queue, length, make) =>
       enqueueAll(
         queue,

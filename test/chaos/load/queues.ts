@@ -12,6 +12,20 @@ const defaults = {
 const TROUBLE = { flaky: 0.05, snooze: 0.05, doomed: 0.02 };
 
 /**
+ * Jobs trickle in, so that many find a claim waiting and no job ahead of them. Two that come together are more than
+ * their group may start.
+ */
+const AWAITED = {
+  awaited: true,
+  plans: TROUBLE,
+  groups: 6,
+  maxJobs: 2,
+  holdMs: 100,
+  backlog: 12,
+  everyMs: 150,
+};
+
+/**
  * `plans` are the shares of jobs that a worker does not simply complete; see worker.ts. A worker takes up to
  * `maxJobs` and holds them for about `holdMs`; a queue without these has workers of its own. Producers keep about
  * `backlog` jobs unfinished, with a round of calls every `everyMs`; see rounds.ts.
@@ -54,6 +68,14 @@ const KINDS = {
     holdMs: 100,
     backlog: 40,
   },
+  'awaited-limited': { ...AWAITED, settings: { concurrency: 4, groupConcurrency: 1 } },
+  'awaited-rated': {
+    ...AWAITED,
+    settings: { rateLimit: { jobs: 5, perSeconds: 0.5 }, groupRateLimit: { jobs: 1, perSeconds: 0.2 } },
+    holdMs: 20,
+  },
+  'awaited-ordered': { ...AWAITED, settings: { groupOrdered: true } },
+  shipped: { plans: { flaky: 0.05 }, backlog: 100, everyMs: 700 },
   flows: { plans: { ...TROUBLE, split: 0.2, stall: 0.005 }, maxJobs: 8, holdMs: 100, backlog: 80 },
   ticks: { plans: {}, maxJobs: 4, holdMs: 0, schedules: { 'every-second': 1, 'less-often': 1.5 } },
   timed: {

@@ -1,6 +1,7 @@
 // For each kind of queue, a function that gives its producer's round of calls. `tools` are from producers.ts.
 import { setTimeout as pause } from 'node:timers/promises';
 import { CAPACITY, MAX_COST } from './cost-workers.ts';
+import { mergedEnqueues } from './shipped.ts';
 import { contend } from './transactions.ts';
 
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -10,10 +11,22 @@ const oneJob =
   () =>
     enqueue(queue, `/v1/queues/${queue.name}/jobs`, newJob(queue, { queue: undefined }));
 
-const batch =
-  (queue, { enqueueMany, newJob, random }) =>
-  () =>
-    enqueueMany(queue, 16, () => newJob(queue, { priority: random.between(0, 1) }));
+function batch(queue, { enqueueAll, enqueueWithHeader, newJob, random }) {
+  return () => {
+    const keyed = random.chance(0.5);
+    const jobs = times(16, () => newJob(queue, { keyed, priority: random.between(0, 1) }));
+    return keyed ? enqueueAll(queue, jobs) : enqueueWithHeader(queue, jobs);
+  };
+}
+
+/** A job or two of one group and priority, which is what an enqueue can hand over to a waiting claim. */
+function trickle(queue, { enqueueWithHeader, newJob, random }) {
+  return () => {
+    const lane = { group: `group-${random.between(1, queue.groups)}`, priority: random.between(0, 1) };
+    const jobs = times(random.pick([1, 1, 2]), () => newJob(queue, { keyed: false, ...lane }));
+    return enqueueWithHeader(queue, jobs);
+  };
+}
 
 /** The first diamond hangs on a job of the call before. */
 function diamonds(queue, { enqueueAll, newJob, random }) {
@@ -113,6 +126,10 @@ export const ROUNDS = {
   limited: batch,
   rated: batch,
   ordered: batch,
+  'awaited-limited': trickle,
+  'awaited-rated': trickle,
+  'awaited-ordered': trickle,
+  shipped: mergedEnqueues,
   flows: diamonds,
   timed: delays,
   meddled: meddling,

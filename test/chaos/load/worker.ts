@@ -4,6 +4,7 @@ import { recorder } from '../history.ts';
 import { randomFrom } from '../random.ts';
 import { openClient } from './client.ts';
 import { choosePlan } from './queues.ts';
+import { runShippedWorker } from './shipped.ts';
 import { planOf, verbatim } from './verbatim.ts';
 
 const { name, seed, urls, key, folder, queues } = JSON.parse(process.argv[2]);
@@ -69,12 +70,16 @@ async function linger(job) {
 let claims = 0;
 
 async function claim(queue, done) {
-  const complete = done.map((job) => itemFor('complete', job));
+  // A claim that has the field does not wait for jobs.
+  const complete =
+    queue.awaited && done.length === 0 ? undefined : done.map((job) => itemFor('complete', job));
   const waitSeconds = queue.kind === 'bulk' ? 0.4 : 1;
   const body = { queues: [queue.name], maxJobs: queue.maxJobs, waitSeconds, workerId: name, complete };
   // Without a claimId, the leases of a lost answer are left to run out.
   const claimId = random.chance(0.8) ? `${name}-${++claims}` : undefined;
-  const { answer } = await client.insist(queue.name, '/v1/claim', { ...body, claimId });
+  const call = [queue.name, '/v1/claim', { ...body, claimId }];
+  if (claimId && done.length > 0 && random.chance(0.03)) await client.once(...call, { lose: true });
+  const { answer } = await client.insist(...call);
   return answer.jobs ?? [];
 }
 
@@ -101,6 +106,9 @@ async function work(choices) {
 const bulk = queues.filter(({ kind }) => kind === 'bulk');
 for (let loop = 0; loop < Math.min(bulk.length * 2, 5); loop++) work(bulk);
 for (const queue of queues) if (queue.kind !== 'bulk' && queue.maxJobs) work([queue]);
+// A second claim, so that most instances have one waiting.
+for (const queue of queues) if (queue.awaited) work([queue]);
+for (const queue of queues) if (queue.kind === 'shipped') runShippedWorker(queue, { name, client, random });
 
 process.on('disconnect', () => process.exit());
 process.send('working');

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 import { resetGroup } from './contract/backoff.ts';
 import { leaseCall, liveLeases, passTime, start } from './contract/leases.ts';
@@ -11,6 +12,9 @@ import { expectAdded, moveClock, newJobs } from './service.ts';
 
 /** Counts from the newest, where most is going on. */
 const pick = (list, index) => list[list.length - 1 - (index % list.length)];
+
+/** A little less than the hour of a receipt, since the database's clock goes on ticking. */
+const REPEATABLE_MS = 3_300_000;
 
 const numbersOf = (jobs) => jobs.map((job) => job.n);
 
@@ -81,23 +85,84 @@ const jobAction = (verb, act, suits) => async (model, service, api, choice) => {
   );
 };
 
+/** With the header, a request that is accepted is kept for `repeat`. */
+async function sendEnqueue(model, service, api, path, body, withHeader) {
+  const headers = withHeader ? { 'idempotency-key': randomUUID() } : {};
+  const answer = await api.send('POST', path, body, { headers });
+  if (withHeader && answer.status === 200)
+    service.requests.push({ path, body, headers, answer: answer.body, at: model.now });
+  return answer;
+}
+
+const withoutOk = ({ id, duplicate }) => ({ id, duplicate });
+
+/** Leases for a claim to complete. None has a job waiting for it, which that claim might or might not find ready. */
+function leasesToComplete(model, indexes) {
+  const isAwaited = (n) =>
+    model.jobs[n].parent !== undefined || model.jobs.some((job) => job.waitsFor.includes(n));
+  const leases = liveLeases(model).filter((lease) => !isAwaited(lease.job));
+  return [...new Set(indexes.flatMap((index) => pick(leases, index) ?? []))];
+}
+
 /** Each makes one call on both sides, and compares the answers. */
 export const calls = {
-  async enqueue(model, service, api, given) {
+  async enqueue(model, service, api, given, { atomicBatch = false, withHeader = false } = {}) {
     const items = resolved(model, given);
     const jobs = newJobs(service, items);
     const { queue, ...job } = jobs[0];
-    const answer = await (jobs.length > 1
-      ? api.send('POST', '/v1/jobs/bulk', { jobs })
-      : api.send('POST', `/v1/queues/${queue}/jobs`, job));
+    const usual = jobs.length > 1 ? ['/v1/jobs/bulk', { jobs }] : [`/v1/queues/${queue}/jobs`, job];
+    const [path, body] = atomicBatch ? ['/v1/jobs/batch', { jobs, atomic: true }] : usual;
+    const answer = await sendEnqueue(model, service, api, path, body, withHeader);
     const expected = expectAlike(model, answer, () => enqueue(model, items));
-    if (expected) expectAdded(service, answer.body.jobs ?? [answer.body], expected);
+    const answers = answer.body.results?.map(withoutOk) ?? answer.body.jobs ?? [answer.body];
+    if (expected) expectAdded(service, answers, expected);
   },
 
-  async claim(model, service, api, { queues, load, ...fields }) {
+  enqueueAs: (model, service, api, { jobs, ...manner }) => calls.enqueue(model, service, api, jobs, manner),
+
+  /** Each job is as if it had been sent alone. */
+  async batch(model, service, api, { jobs: given, withHeader }) {
+    const items = resolved(model, given).map((item) => ({ ...item, dependsOnItems: [] }));
+    const jobs = newJobs(service, items).map((job) => ({ ...job, ref: undefined, dependsOnRefs: undefined }));
+    const answer = await sendEnqueue(model, service, api, '/v1/jobs/batch', { jobs }, withHeader);
+    expect(answer.body.results, answer.text).toHaveLength(items.length);
+    for (const [index, result] of answer.body.results.entries()) {
+      const alone = { status: result.ok ? 200 : 400, text: answer.text, body: result };
+      const expected = expectAlike(model, alone, () => enqueue(model, [items[index]]));
+      if (expected) expectAdded(service, [withoutOk(result)], expected);
+    }
+  },
+
+  /** Whatever has become of its jobs, it gets the first answer and changes nothing. */
+  async repeat(model, service, api, index) {
+    const request = pick(
+      service.requests.filter(({ at }) => model.now - at < REPEATABLE_MS),
+      index,
+    );
+    if (!request) return;
+    expect(await api.post(request.path, request.body, { headers: request.headers })).toEqual(request.answer);
+  },
+
+  async claim(model, service, api, { queues, load, completing = [], ...fields }) {
     const names = queues.map((queue) => service.queues[queue]);
     const claimId = fields.claimId && `${service.queues[0]} ${fields.claimId}`;
-    const jobs = await api.claim(names, { ...fields, ...load, claimId });
+    const done = leasesToComplete(model, completing);
+    const items = done.map(({ n, job }) => ({
+      id: service.ids[job],
+      leaseToken: service.tokens[n],
+      result: n,
+    }));
+    const complete = items.length > 0 ? items : undefined;
+    const { jobs, completed = [] } = await api.post('/v1/claim', {
+      queues: names,
+      ...fields,
+      ...load,
+      claimId,
+      complete,
+    });
+    for (const lease of done) leaseCall(model, 'complete', lease, { result: lease.n });
+    expect(completed).toMatchObject(items.map(({ id }) => ({ id, ok: true })));
+
     const earlier = liveLeases(model).filter((lease) => claimId && lease.claimId === fields.claimId);
     if (earlier.length > 0) {
       expect(jobs).toHaveLength(earlier.length);

@@ -119,6 +119,7 @@ const claim = record({
   maxJobs: of(1, 2, 3, 8),
   leaseSeconds: seconds,
   claimId: rarely(of('x', 'y'), 5),
+  completing: rarely(some(index, 3), 3),
   load: rarely(record({ capacity: of(4, 8), inUse: of(0, 0, 1, 3), maxCost: rarely(of(8)) }), 2, {}),
 });
 const failure = {
@@ -157,7 +158,15 @@ const scene = fc.oneof(
 );
 
 const BY_WEIGHT = [
-  [3, command('enqueue', newJobs)],
+  [
+    2,
+    command(
+      'enqueueAs',
+      record({ jobs: newJobs, atomicBatch: of(false, false, true), withHeader: fc.boolean() }),
+    ),
+  ],
+  [1, command('batch', record({ jobs: newJobs, withHeader: fc.boolean() }))],
+  [1, command('repeat', index, hasJobs)],
   [7, command('claim', claim, hasJobs)],
   [1, leaseCommand('heartbeat', { leaseSeconds: rarely(seconds, 2), checkpoint })],
   [2, leaseCommand('complete', { result: value })],

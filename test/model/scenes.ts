@@ -4,7 +4,10 @@ import { liveLeases } from './contract/leases.ts';
 const job = (fields) => ({ payload: 0, dependsOn: [], dependsOnItems: [], ...fields });
 const indexOf = (list, { n }) => list.length - 1 - n;
 const chosen = (list, item) => ({ index: indexOf(list, item), among: 'all' });
-const claim = (queue, maxJobs) => ['claim', { queues: [queue], maxJobs, leaseSeconds: 1800, load: {} }];
+const claim = (queue, maxJobs, completing = []) => [
+  'claim',
+  { queues: [queue], maxJobs, leaseSeconds: 1800, load: {}, completing },
+];
 const end = (model, lease, verb, fields) => ['lease', { verb, ...chosen(model.leases, lease), fields }];
 
 /** Enqueues a job that goes before most others, and claims one. Gives the lease, if there was a job to be had. */
@@ -33,10 +36,10 @@ export const scenes = {
     }
   },
 
-  /** Groups with backlogs compete for a few claims. */
+  /** Groups with backlogs compete for a few claims, each of which completes the latest jobs. */
   *backlog(_model, { queue, groups, claims }) {
     yield ['enqueue', groups.map((group) => job({ queue, group }))];
-    for (const maxJobs of claims) yield claim(queue, maxJobs);
+    for (const maxJobs of claims) yield claim(queue, maxJobs, [0, 1]);
   },
 
   /** A child depends on a cancelled job that depends on its parent, and that job is retried. */

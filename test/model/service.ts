@@ -19,7 +19,7 @@ export async function openService(stack, settings) {
       await stack.api.patch(`/v1/queues/${queue}/group?name=${group}`, { weight });
     }
   }
-  return { stack, queues, ids: [], tokens: [], openedAt: (await stack.clock.now()).getTime() };
+  return { stack, queues, ids: [], tokens: [], requests: [], openedAt: (await stack.clock.now()).getTime() };
 }
 
 export function newJobs({ queues, ids }, items) {

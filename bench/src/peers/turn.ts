@@ -14,7 +14,7 @@ const FEWEST_PICK_UPS = 400;
 const WARM_UP_SHARE = 1 / 8;
 
 /** Before a pick-up, every contender must have gone back to waiting: time for its last calls and their trips. */
-const idleMs = (roundTripMs: number): number => 8 + 4 * roundTripMs;
+const idleMs = (roundTripMs: number): number => 8 + 4 * Math.ceil(roundTripMs);
 
 /** What is the same for all entrants of a case. */
 export interface Conditions {

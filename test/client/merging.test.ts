@@ -189,6 +189,25 @@ describe('each caller has its own time', () => {
     expect(await answers[1]).toMatchObject({ id: '60' });
   });
 
+  test("and one caller's short timeout does not cut every try short for the others", async () => {
+    const { calls, enqueue } = scene();
+    const answers = [enqueue('hasty', { requestTimeoutSeconds: 1 }), enqueue('calm')];
+    await advance(1000 + 100 + 1500);
+    expect(calls).toHaveLength(2);
+    await accept(calls[1]);
+    expect(await Promise.all(answers)).toMatchObject([{ id: 'hasty' }, { id: 'calm' }]);
+  });
+
+  test('and jobs that may be repeated for longer than the header lasts get keys of their own', async () => {
+    const { client, calls } = scriptedClient({ retrySeconds: Number.POSITIVE_INFINITY });
+    void client.enqueue('q');
+    void client.enqueueBulk([{ queue: 'q' }]);
+    await settle();
+    expect(calls.map(({ body }) => body.jobs)).toMatchObject(
+      Array(2).fill([{ idempotencyKey: expect.any(String) }]),
+    );
+  });
+
   test('and where nobody repeats, no key is sent', async () => {
     const { calls, enqueue } = scene();
     void Promise.all([1, 2].map((payload) => enqueue(payload, { retrySeconds: 0 })));

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { unavailable } from '../../src/db/errors.ts';
 import { createDatabase, describePostgres, own, startInstance, until } from '../support/index.ts';
 import { idsOf, newQueue, startWaiting, times } from '../support/scenes.ts';
 
@@ -23,6 +24,21 @@ async function counted(work) {
   labels = [];
   const value = await work();
   return [value, labels];
+}
+
+/** The statement is committed, but the instance hears only of an outage. Gives the way to end that. */
+function loseAnswerOf(label) {
+  const spies = ['query', 'orm'].map((method) => {
+    const send = near.engine.db[method];
+    return vi.spyOn(near.engine.db, method).mockImplementation(async (statement, ...rest) => {
+      const rows = await send(statement, ...rest);
+      if ((statement.label ?? statement) === label) throw unavailable('the connection was lost', label);
+      return rows;
+    });
+  });
+  return () => {
+    for (const spy of spies) spy.mockRestore();
+  };
 }
 
 const leaseOf = ({ id, leaseToken }) => ({ id, leaseToken });
@@ -123,6 +139,15 @@ describe('a claim that carries completions', () => {
     expect((await exchange(queue, other)).jobs).toMatchObject([{ group: 'a' }]);
   });
 
+  test('gives its jobs back if it fails while explaining a refused completion', async () => {
+    const { queue, running, rest } = await atWork(plain(2));
+    const mend = loseAnswerOf('known_jobs');
+    const complete = [{ id: running.id, leaseToken: crypto.randomUUID() }];
+    expect(await api.send('POST', '/v1/claim', { queues: [queue], complete })).toMatchObject({ status: 503 });
+    mend();
+    expect(await api.claim(queue)).toMatchObject([{ id: rest[0], attempt: 1 }]);
+  });
+
   test('gets the same jobs when it is repeated, and answers for each completion', async () => {
     const { queue, running, rest } = await atWork(plain(5));
     const done = [running, running, { id: rest[3], leaseToken: running.leaseToken }];
@@ -215,6 +240,18 @@ describe('a pick-up', () => {
     await Promise.all([gone, returned]);
     spy.mockRestore();
     expect(await api.claim(queue)).toMatchObject([{ id, attempt: 1 }]);
+  });
+
+  test('fails the claim too if its answer is lost, so that a repeat fetches the job', async () => {
+    const queue = newQueue();
+    const claim = { queues: [queue], waitSeconds: 50, claimId: queue };
+    const answer = api.send('POST', '/v1/claim', claim);
+    await until(() => near.engine.dispatcher.waiting === 1);
+    const mend = loseAnswerOf('hand_over');
+    expect(await api.send('POST', `/v1/queues/${queue}/jobs`, {})).toMatchObject({ status: 503 });
+    mend();
+    expect(await answer).toMatchObject({ status: 503 });
+    expect(await api.post('/v1/claim', claim)).toMatchObject({ jobs: [{ attempt: 1 }] });
   });
 
   test('hands a repeated request or a duplicate to nobody', async () => {

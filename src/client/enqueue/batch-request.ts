@@ -50,7 +50,12 @@ export class BatchRequest<Call extends AnyCaller> {
       if (waiting.length === 0) return { kind: 'abandoned' };
       // While nothing can have arrived, those who left are taken out: they may have been told just that.
       if (!letter || (!this.#doubt && waiting.length < this.callers.length)) letter = this.#write(waiting);
-      const requestTimeoutSeconds = Math.min(...waiting.map((caller) => caller.timeoutSeconds));
+      // The shortest at first. It then doubles, or one caller's haste would keep the others from ever being answered.
+      const timeouts = waiting.map((caller) => caller.timeoutSeconds);
+      const requestTimeoutSeconds = Math.min(
+        Math.min(...timeouts) * 2 ** (failures - 1),
+        Math.max(...timeouts),
+      );
       try {
         const results = await this.#route.post(letter, { signal, requestTimeoutSeconds });
         return { kind: 'answered', results };

@@ -4,6 +4,8 @@ import { ApiError } from '../errors.ts';
 import { idSeries } from '../random-id.ts';
 
 const MISSING_MS = 60_000;
+/** Half of the hour for which the service remembers an `Idempotency-Key`. */
+const LONGEST_RETRY_SECONDS = 1800;
 
 /** The body of a request, and the headers that make it safe to repeat. */
 export interface Letter {
@@ -29,9 +31,12 @@ export class BatchRoute {
     return this.#missingUntil !== undefined && performance.now() < this.#missingUntil;
   }
 
-  /** It has answered 404 and not worked since. Jobs then get keys, which both kinds of instance honour. */
-  get isInDoubt(): boolean {
-    return this.#missingUntil !== undefined;
+  /**
+   * Keys of their own are honoured by both kinds of instance, and last as long as the jobs. So they get those while
+   * the route has answered 404 and not worked since, or if they may be repeated for longer than the header lasts.
+   */
+  needsJobKeys(retrySeconds: number): boolean {
+    return this.#missingUntil !== undefined || retrySeconds > LONGEST_RETRY_SECONDS;
   }
 
   /** One try. */

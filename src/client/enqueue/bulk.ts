@@ -32,9 +32,10 @@ export class BulkEnqueues {
 
   async enqueue(asked: BulkEnqueueRequest, options: CallOptions): Promise<EnqueuedJob[]> {
     // A call that is never repeated needs no key of any kind.
-    if (this.#connection.retrySeconds(options) <= 0) return this.#postBulk(stringifyJson(asked), options);
+    const retrySeconds = this.#connection.retrySeconds(options);
+    if (retrySeconds <= 0) return this.#postBulk(stringifyJson(asked), options);
 
-    const written = this.#route.isInDoubt ? this.#withKeys(asked) : asGiven(asked);
+    const written = this.#route.needsJobKeys(retrySeconds) ? this.#withKeys(asked) : asGiven(asked);
     if (this.#route.isMissing) return written.asSeen(await this.#postBulk(written.text, options));
 
     const caller = new Caller<EnqueuedJob[]>(this.#connection, options);

@@ -34,7 +34,8 @@ export class MergedEnqueues {
   async #send(calls: JobCall[], onSetback?: () => void, failures = 0): Promise<void> {
     // A lone job that is never repeated needs nothing that the single route lacks.
     if (calls.length === 1 && calls[0]?.retrySeconds === 0) return this.#sendSingly(calls[0]);
-    if (this.#route.isInDoubt) for (const call of calls) call.addKey(this.#route.nextKey);
+    if (calls.some((call) => this.#route.needsJobKeys(call.retrySeconds)))
+      for (const call of calls) call.addKey(this.#route.nextKey);
     const hasJobKeys = calls.every((call) => call.hasIdempotencyKey);
     const request = new BatchRequest(this.#route, { callers: calls, write, hasJobKeys, onSetback });
     try {

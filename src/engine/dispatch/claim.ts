@@ -65,12 +65,18 @@ function check(caller: Caller, request: ClaimRequest): void {
   }
 }
 
-function complete(
+async function complete(
   engine: Engine,
-  { caller, completed, want }: PendingClaim,
+  { caller, completed, want, jobs }: PendingClaim,
   items: readonly CompleteItem[],
 ): Promise<CompleteResult[]> {
-  if (completed) return completeResults(engine, caller, items, completed);
+  if (completed) {
+    // Explaining a refusal takes a statement of its own. If that fails, the caller will not see its jobs.
+    return completeResults(engine, caller, items, completed).catch(async (error: unknown) => {
+      if (jobs.length > 0) await returnJobs(engine, jobs);
+      throw error;
+    });
+  }
   // What the claim has to read first, it reads while the completions commit.
   if (want > 0) engine.dispatcher.news.catchUp().catch(() => {});
   return engine.complete(caller, items, 'complete');

@@ -124,7 +124,7 @@ export class Dispatcher {
       const timer = setTimeout(giveUp, deadline - performance.now());
       const waiter: Waiter = {
         claim,
-        wake: (after) => end(resolve, after ? after.then(goesOn, goesOn) : goesOn()),
+        wake: (after) => end(resolve, after ? after.then(goesOn) : goesOn()),
         refuse: (error) => end(reject, error),
       };
       this.#waiters.add(claim.caller.keyId, waiter);
@@ -144,6 +144,8 @@ export class Dispatcher {
 
   async close(): Promise<void> {
     this.stop();
+    // That ends the loading of lanes in the background.
+    for (const { cache } of this.#queues.values()) cache.forget();
     await Promise.all([this.#looking, this.#tidying]);
   }
 

@@ -12,7 +12,8 @@ export interface LeasedColumns {
   readonly maxAttempts: readonly number[];
   readonly bytes: readonly number[];
   readonly waitedSeconds: readonly number[];
-  readonly leaseExpiresAt: readonly string[];
+  readonly usualExpiry: string;
+  readonly leaseExpiresAt: readonly (string | null)[];
   readonly timeoutAt: readonly (string | null)[];
   readonly checkpoints: string;
   readonly metadata: string;
@@ -46,7 +47,7 @@ export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes
       checkpoint: rawOrNull(checkpoints[n] || null),
       metadata: metadata[n] ? JSON.parse(metadata[n]) : null,
       leaseToken: uuidAt(hex, 32 * (rank - 1)),
-      leaseExpiresAt: columns.leaseExpiresAt[n] as string,
+      leaseExpiresAt: columns.leaseExpiresAt[n] ?? columns.usualExpiry,
       leaseSeconds: 0,
       timeoutAt: columns.timeoutAt[n] ?? null,
     };

@@ -3,6 +3,7 @@
 import type { CompleteItem } from '../../contract/index.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Arguments } from '../../db/functions/call-types.ts';
+import { withShare } from '../../db/shares.ts';
 import type { Core } from '../core.ts';
 import { column, ITEMS_PER_BATCH, MergedCalls, sizeOfField } from '../leases/batches.ts';
 import { afterCompleting, type CompletedColumns, completeArguments } from '../leases/complete.ts';
@@ -91,8 +92,10 @@ export async function completeAndLease(trip: Trip, claims: readonly PendingClaim
   if (calls.hasMore) return;
 
   const claimKeys = column(claims, (claim) => (claim.mayBeRepeat ? claim.claimKey : null));
+  // Completions may use the connection that is kept for lease calls, taking turns with the others.
+  const db = 'ids' in completions ? withShare(trip.core.db, 'leases', ['with claims']) : trip.core.db;
   const { completed, repeated } = await makeTrip(trip, (given) =>
-    completeInDatabase(trip.core.db, { ...given, ...completions, claimKeys }),
+    completeInDatabase(db, { ...given, ...completions, claimKeys }),
   );
   if (completed) calls.answer(afterCompleting(trip.core, completed));
   for (const [index, claim] of claims.entries()) {

@@ -214,7 +214,7 @@ export class QueueDispatcher {
     }
   }
 
-  /** Gives undefined if nothing was stored. It fails only in an outage, when the statement may have committed. */
+  /** Gives undefined in place of a result if nothing was stored. It fails only when the statement may have committed. */
   async #makeTrip<Result>(
     claims: readonly PendingClaim[],
     passedQueues: readonly QueueDispatcher[],

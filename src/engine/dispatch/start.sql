@@ -1,9 +1,10 @@
 -- Jobs that have just been leased, with an array for each field, because a row for each job took a sixth of the
 -- service's time. The last three hold JSON texts joined by chr(1), which JSON cannot contain, so that a large
--- payload needs no escaping. An empty text stands for none.
+-- payload needs no escaping. An empty text stands for none. Times are slow to write, so `lease_expires_at` is null
+-- where it is the `usual_expiry`.
 create type leasehold.leased_jobs as (
   ranks integer[], ids bigint[], types text[], costs bigint[], attempts integer[], max_attempts integer[],
-  bytes integer[], waited_seconds float8[], lease_expires_at timestamptz[], timeout_at timestamptz[],
+  bytes integer[], waited_seconds float8[], usual_expiry timestamptz, lease_expires_at timestamptz[], timeout_at timestamptz[],
   checkpoints text, metadata text, payloads text
 );
 
@@ -20,22 +21,21 @@ declare
   v_at timestamptz := leasehold.now();
   leased leasehold.leased_jobs;
   v_default_seconds float8 := leasehold.default_lease_seconds(q);
+  v_usual_expiry timestamptz := v_at + make_interval(secs => coalesce(p_lease_seconds[1], v_default_seconds));
 begin
   if p_frees_keys then perform leasehold.free_keys_held_until_start(p_rows); end if;
   with started as (
     update leasehold.live_jobs l set
       state = 'running', attempt = l.attempt + 1, started_at = v_at, slot = p_slot, passed_over_at = null,
       lease_token = encode(substring(p_token_bytes from 16 * picked.rank - 15 for 16), 'hex')::uuid,
-      (lease_seconds, lease_expires_at, worker_id, claim_key) = (
-        select seconds, v_at + make_interval(secs => least(seconds, l.timeout_seconds)),
-          p_workers[picked.claim], p_claim_keys[picked.claim]
-        from (select coalesce(p_lease_seconds[picked.claim], v_default_seconds) as seconds) lease
-      ),
+      lease_seconds = picked.seconds, worker_id = p_workers[picked.claim], claim_key = p_claim_keys[picked.claim],
+      lease_expires_at = v_at + make_interval(secs => least(picked.seconds, l.timeout_seconds)),
       in_line = q.group_ordered and l.group_name <> '',
       position = case when q.group_ordered and l.group_name <> '' then -abs(l.position) else l.position end,
       unique_key = case when l.unique_until is distinct from 'started' then l.unique_key end
     from (
-      select row, rank::integer, p_owners[rank] as claim
+      select row, rank::integer, p_owners[rank] as claim,
+        coalesce(p_lease_seconds[p_owners[rank]], v_default_seconds) as seconds
       from unnest(p_rows) with ordinality as picked (row, rank) offset 0
     ) picked
     where l.ctid = picked.row
@@ -47,7 +47,7 @@ begin
   )
   select array_agg(rank), array_agg(id), array_agg(type), array_agg(cost), array_agg(attempt),
     array_agg(max_attempts), array_agg(input_bytes + coalesce(checkpoint_bytes, 0)), array_agg(waited),
-    array_agg(lease_expires_at), array_agg(v_at + make_interval(secs => timeout_seconds)),
+    v_usual_expiry, array_agg(nullif(lease_expires_at, v_usual_expiry)), array_agg(v_at + make_interval(secs => timeout_seconds)),
     string_agg(coalesce(
       case when checkpoint_bytes is not null then (select checkpoint from leasehold.progress where job_id = id) end, ''
     ), chr(1)),

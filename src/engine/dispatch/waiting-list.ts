@@ -3,7 +3,10 @@ import type { PendingClaim } from './pending-claim.ts';
 /** A claim that found nothing. It holds no connection. */
 export interface Waiter {
   readonly claim: PendingClaim;
-  /** It stops waiting at once. With `after`, it goes on only when that has ended, in whatever way. */
+  /**
+   * It stops waiting at once, and with `after` goes on only when that has ended. If `after` fails so does the claim,
+   * since it may have been leased jobs that only a repeat can fetch.
+   */
   wake(after?: Promise<unknown>): void;
   refuse(error: Error): void;
 }

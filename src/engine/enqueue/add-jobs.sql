@@ -16,7 +16,8 @@ end $$;
 
 -- Every job comes into being here, under its id in `p_ids`, unless it has an entry in `p_same`. Gives `p_same` with the
 -- job that each duplicate stands for. Each feature is looked for in the text first, so that a plain job costs one
--- statement. The caller pins the plans.
+-- statement. A lone spec stands for all the ids, which spares jobs that differ only in their payloads a quarter of
+-- the work. The caller pins the plans.
 create function leasehold.store_jobs(
   p_specs json, p_payloads text[], p_ids bigint[], p_same bigint[], p_parent_id bigint default null, p_schedule text default null
 ) returns bigint[] language plpgsql volatile as $$
@@ -32,6 +33,7 @@ declare
   v_replacing integer[];
   v_schedule text := p_schedule;
   v_run_id bigint;
+  v_more integer := case when json_array_length(p_specs) = 1 then cardinality(p_ids) - 1 else 0 end;
 begin
   if (v_keyed or v_unique) and v_same is null then v_same := array_fill(null::bigint, array[cardinality(p_ids)]); end if;
   if v_keyed then v_same := leasehold.take_idempotency_keys(p_specs, p_ids, v_same); end if;
@@ -43,15 +45,14 @@ begin
   end if;
 
   with given as (
-    select s.*, p_ids[s.n] as id,
+    select s.*,
       greatest(v_at, s.run_at, v_at + make_interval(secs => s.delay_seconds)) as due,
       s.depends_on is not null or s.after is not null or v_follows[s.n] is not null as waits,
       v_follows[s.n] is null as descends
     from leasehold.new_jobs_with_defaults(p_specs) s
     where v_same[s.n] is null
   ), new as materialized (
-    select n, id, queue, due, waits, {{storedOptions}},
-      p_ids[coalesce(place, n)] as position,
+    select n, place, queue, due, waits, {{storedOptions}},
       case when waits then 'waiting' when due > v_at then 'scheduled' else 'ready' end as state,
       queue_is_ordered and group_name <> '' and not waits and due <= v_at as in_line,
       case when descends then p_parent_id end as parent_id,
@@ -59,18 +60,19 @@ begin
     from given
   ), stored as (
     insert into leasehold.jobs (id, created_at, queue, payload, parent_id, schedule, run_id, {{storedOptions}})
-    select id, v_at, queue, p_payloads[n], parent_id, schedule,
-      case when schedule is not null then coalesce(v_run_id, id) end, {{storedOptions}}
-    from new
+    select p_ids[job], v_at, queue, p_payloads[job], parent_id, schedule,
+      case when schedule is not null then coalesce(v_run_id, p_ids[job]) end, {{storedOptions}}
+    from (select *, generate_series(n, n + v_more) as job from new) each_job
   ), live as (
     insert into leasehold.live_jobs (
       id, position, run_at, input_bytes, in_line, state, queue, waiting_on, parent_id, schedule, {{liveOptions}}
     )
-    select id, position, due, coalesce(octet_length(p_payloads[n]), 0) + coalesce(octet_length(metadata), 0),
+    select p_ids[job], p_ids[coalesce(place, job)], due,
+      coalesce(octet_length(p_payloads[job]), 0) + coalesce(octet_length(metadata), 0),
       in_line, state, queue, case when waits then 'dependencies' end, parent_id, schedule, {{liveOptions}}
-    from new
+    from (select *, generate_series(n, n + v_more) as job from new) each_job
   ), lanes as (
-    select queue, state, priority, group_name, min(position) as floor, count(*) as jobs
+    select queue, state, priority, group_name, min(p_ids[coalesce(place, n)]) as floor, count(*) * (1 + v_more) as jobs
     from new group by queue, state, priority, group_name
   ), counted as (
     insert into leasehold.count_changes (queue, to_state, jobs)

@@ -18,6 +18,7 @@ begin
   if p_receipts is not null then v_repeated := leasehold.take_receipts(p_receipts, ids); end if;
   -- From here on, 0 in `same` marks a job that is left out.
   if v_repeated is not null then
+    if json_array_length(p_specs) < p_count then p_specs := to_json(array_fill(p_specs->0, array[p_count])); end if;
     select * into p_specs, same from leasehold.without_repeats(p_specs, p_receipts, v_repeated);
   end if;
 

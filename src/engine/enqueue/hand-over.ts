@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sqlFunction } from '../../db/functions/call.ts';
 import type { Core } from '../core.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
@@ -30,6 +31,8 @@ export async function handOver(
     );
   });
   if (result?.allTaken === false) changes.announce();
+  // The workers get their answers before the producer.
+  if (result) await nextTurn();
   return result && { ids: result.ids, same: result.same, repeats: result.repeats, refused: null };
 }
 

@@ -131,8 +131,8 @@ export function argumentsOf(requests: readonly EnqueueRequest[]) {
     }
     count += specs.length;
   }
-  const { specs, payloads } = specsAndPayloads(requests);
   const { separately, refusesLocked } = requests[0] as EnqueueRequest;
+  const { specs, payloads } = specsAndPayloads(requests, !separately);
   const receipts = keyed.length > 0 ? JSON.stringify(keyed) : null;
   return { specs, payloads, count, receipts, separately, refuseLocked: separately && refusesLocked };
 }

@@ -12,6 +12,15 @@ import { resolveRefs } from './refs.ts';
 /** In plain jobs. Replacing a job, or recording a group's version, takes statements of its own. */
 const WORK_OF_A_CHANGE = 10;
 
+const OF_ONE_JOB = new Set<keyof Spec>([
+  'idempotencyKey',
+  'uniqueKey',
+  'groupVersion',
+  'dependsOn',
+  'after',
+  'place',
+]);
+
 /** A job as `leasehold.new_jobs` reads it. `after` and `place` count items from 1. */
 interface Spec extends Omit<QueuedJob, 'metadata'> {
   metadata?: string;
@@ -145,7 +154,10 @@ function shuffle(specs: readonly Spec[], payloads: readonly string[]): void {
 }
 
 /** The arguments of `leasehold.add_jobs`, for these requests one after another. */
-export function specsAndPayloads(requests: readonly Additions[]): { specs: string; payloads: string } {
+export function specsAndPayloads(
+  requests: readonly Additions[],
+  mayShare = false,
+): { specs: string; payloads: string } {
   const specs: Spec[] = [];
   const payloads: string[] = [];
   for (const request of requests) {
@@ -158,7 +170,20 @@ export function specsAndPayloads(requests: readonly Additions[]): { specs: strin
     }
     for (const payload of request.payloads) payloads.push(payload);
   }
-  return { specs: JSON.stringify(specs), payloads: payloads.join('\x01') };
+  const written = mayShare && areAlike(specs) ? specs.slice(0, 1) : specs;
+  return { specs: JSON.stringify(written), payloads: payloads.join('\x01') };
+}
+
+/** Whether the jobs differ only in their payloads, and have nothing for which SQL goes through them one by one. */
+function areAlike(specs: readonly Spec[]): boolean {
+  const [first] = specs;
+  if (first === undefined) return false;
+  const fields = Object.keys(first) as (keyof Spec)[];
+  if (fields.some((field) => OF_ONE_JOB.has(field))) return false;
+  return specs.every(
+    (spec) =>
+      Object.keys(spec).length === fields.length && fields.every((field) => spec[field] === first[field]),
+  );
 }
 
 /** SQL names an item in a refusal by its number. This gives it the name that it has in the request. */

@@ -93,7 +93,7 @@ export class MergedCalls<Item extends Lease, Row extends { id: string }> {
   /** For each caller, with a gap for each item that has no row. */
   readonly answers: (Row | undefined)[][];
   #unsent: Call<Item, Row>[] = [];
-  #sent = new Map<string, Call<Item, Row>>();
+  #sent: Call<Item, Row>[] = [];
 
   constructor(requests: readonly Calls<Item>[]) {
     this.answers = requests.map(({ items, reach }) => {
@@ -116,18 +116,21 @@ export class MergedCalls<Item extends Lease, Row extends { id: string }> {
   next(): LeaseStatement<Item> {
     const calls = this.#unsent;
     this.#unsent = [];
-    this.#sent = new Map();
+    this.#sent = [];
     for (const call of calls) {
-      if (this.#sent.has(call.item.id)) this.#unsent.push(call);
-      else this.#sent.set(call.item.id, call);
+      if (call.item.id === this.#sent.at(-1)?.item.id) this.#unsent.push(call);
+      else this.#sent.push(call);
     }
-    return statementOf([...this.#sent.values()]);
+    return statementOf(this.#sent);
   }
 
+  /** Rows mostly come in the order of their ids, and going along both lists is quicker than hashing each id. */
   answer(rows: readonly Row[]): void {
-    for (const row of rows) {
-      const call = this.#sent.get(row.id) as Call<Item, Row>;
-      call.answers[call.index] = row;
+    let next = 0;
+    for (const row of rows.toSorted((a, b) => compareIds(a.id, b.id))) {
+      while ((this.#sent[next] as Call<Item, Row>).item.id !== row.id) next++;
+      const { answers, index } = this.#sent[next] as Call<Item, Row>;
+      answers[index] = row;
     }
   }
 }

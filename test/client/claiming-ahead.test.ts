@@ -19,7 +19,7 @@ test.each([
   ['the jobs that end in the time of three claims', { claimMs: 5, lapMs: 100 }, 23],
   ['more when claims are slower', { claimMs: 10, lapMs: 100 }, 26],
   ['more when jobs are shorter', { claimMs: 5, lapMs: 50 }, 26],
-  ['half of its slots at most', { claimMs: 5, lapMs: 6 }, 30],
+  ['one job for each slot at most', { claimMs: 5, lapMs: 6 }, 40],
 ])('with a backlog of short jobs it claims ahead for %s', async (_, timing, maxJobs) => {
   expect((await afterOneLap(timing)).asked()).toEqual([20, maxJobs]);
 });

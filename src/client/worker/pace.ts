@@ -30,16 +30,13 @@ export class Pace {
     this.#slots = concurrency;
   }
 
-  /** As many jobs as end in the time of a few claims, up to half of the slots. */
+  /** As many jobs as end in the time of a few claims, up to one for each slot. */
   get ahead(): number {
     if (!this.mayClaimAhead || !this.#hasBacklog || this.#claimMs === 0) return 0;
     // The lap under way counts once it is the slower one, so jobs that turn long are noticed before they end.
     const lapMs = Math.max(this.#lapMs, performance.now() - this.#lapStart);
     if (lapMs >= LONGEST_LAP_MS) return 0;
-    return Math.min(
-      Math.ceil((this.#slots * CLAIMS_COVERED * this.#claimMs) / lapMs),
-      Math.floor(this.#slots / 2),
-    );
+    return Math.ceil(this.#slots * Math.min(1, (CLAIMS_COVERED * this.#claimMs) / lapMs));
   }
 
   jobEnded(): void {

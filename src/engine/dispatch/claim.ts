@@ -40,6 +40,8 @@ export async function claim(
   const { news } = engine.dispatcher;
   const pending = pendingClaim(caller, request, presence, room, news.readsBegun);
   await engine.dispatcher.tryOneTrip(pending);
+  // What the claim has to read first, it reads while it looks for earlier leases and its completions commit.
+  if (pending.want > 0) news.readAfter(pending.readsAtArrival).catch(() => {});
   if (request.complete === undefined)
     return { jobs: await jobsFor(engine, pending, await leasesHeld(engine, pending)) };
 
@@ -67,7 +69,7 @@ function check(caller: Caller, request: ClaimRequest): void {
 
 async function complete(
   engine: Engine,
-  { caller, completed, want, jobs }: PendingClaim,
+  { caller, completed, jobs }: PendingClaim,
   items: readonly CompleteItem[],
 ): Promise<CompleteResult[]> {
   if (completed) {
@@ -77,8 +79,6 @@ async function complete(
       throw error;
     });
   }
-  // What the claim has to read first, it reads while the completions commit.
-  if (want > 0) engine.dispatcher.news.catchUp().catch(() => {});
   return engine.complete(caller, items, 'complete');
 }
 

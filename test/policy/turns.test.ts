@@ -7,10 +7,10 @@ const SEEDED = { seed: 20_261_225, numRuns: 300 };
 
 /** Plans and serves one claim from lanes that never run dry. Gives the group of each job. */
 function serve(lanes, weights, total) {
-  const { steps } = makePlan(lanes, {
+  const { steps } = makePlan(
+    lanes.turns((group) => weights.get(group)),
     total,
-    weightOf: (group) => weights.get(group),
-  });
+  );
   const taken = steps.flatMap((step) => Array.from({ length: step.want }, (_, job) => ({ step, job })));
   const served = inTurnOrder(taken.slice(0, total));
   passTurns(lanes, served);

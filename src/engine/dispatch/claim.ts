@@ -22,10 +22,10 @@ const CONTENTION_PAUSES_MS = [2, 8, 32];
 
 /**
  * A claim first tries to do everything in one statement: see one-trip.ts. If that is not to be had, or leaves it
- * wanting, it goes through its queues in order, past those that are known to have nothing. At one that may have jobs it
- * joins the other claims that have arrived meanwhile, and the queue's dispatcher serves them together: it plans whose
- * turn it is from the lanes in memory, and one statement leases the jobs, from the following queues too if need be,
- * and corrects what was out of date. A claim that ends with nothing waits until news comes for one of its queues,
+ * wanting, it goes through its queues in order, past those that are known to have nothing. At one that may have jobs
+ * it joins the other claims that have arrived meanwhile, and the queue's dispatcher serves them together: it plans
+ * whose turn it is from the lanes in memory, and one statement leases the jobs, from the following queues too if need
+ * be, and corrects what was out of date. A claim that ends with nothing waits until news comes for one of its queues,
  * and then goes through them again.
  */
 export async function claim(

@@ -2,6 +2,7 @@ import { DEFAULTS } from '../../contract/index.ts';
 import { isBehind, Lanes } from './lanes.ts';
 import { LoadProgress } from './load-progress.ts';
 import type { Arrival, News } from './news.ts';
+import type { PendingClaim } from './pending-claim.ts';
 import type { Step } from './plan.ts';
 
 const MOST_STALE_WEIGHTS = 1000;
@@ -50,6 +51,8 @@ export class LaneCache {
   expected = 0;
   /** It had enough for the last claims that came to it. */
   hadEnough = false;
+  /** The mean size of the jobs that it last gave. */
+  bytesPerJob = 0;
   loadedAt = 0;
   loadMs = 0;
   readonly #weights = new Map<string, number>();
@@ -186,6 +189,14 @@ export class LaneCache {
       }
     }
     return open;
+  }
+
+  noteServed(claims: readonly PendingClaim[], allFilled: boolean): void {
+    const jobs = claims.reduce((total, claim) => total + claim.jobs.length, 0);
+    if (jobs > 0) this.bytesPerJob = claims.reduce((total, claim) => total + claim.bytes, 0) / jobs;
+    this.hadEnough = allFilled && claims.every((claim) => claim.jobs.at(-1)?.queue === this.queue);
+    // When every claim was filled there may be many more jobs, so the next waking is twice as large.
+    this.expected = allFilled ? 2 * jobs : 0;
   }
 
   #apply([, kind, items]: News): number {

@@ -20,7 +20,7 @@ begin
 end $$;
 
 -- The next lanes of a queue that hold a ready job, each with its floor, at one index probe a lane. The probe
--- passes over priorities up to `p_above` inside the index, which takes a hundredth as long as giving their lanes.
+-- passes over priorities up to `p_above` inside the index, which is far quicker than giving their lanes.
 create function leasehold.next_lanes(p_queue text, p_group text, p_priority smallint, p_above smallint, p_limit integer)
 returns json language plpgsql stable as $$
 begin

@@ -41,6 +41,12 @@ export interface PendingClaim {
   spareLanes: number;
 }
 
+/** How a claim that waits for its turn at a queue is told that it has had it. */
+export interface Turn {
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
 export function pendingClaim(
   caller: Caller,
   request: ClaimRequest,

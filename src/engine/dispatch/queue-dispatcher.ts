@@ -1,4 +1,3 @@
-import { DatabaseError } from '../../db/database.ts';
 import type { Core } from '../core.ts';
 import { giveRoomBack, setRoomAside } from './answer-room.ts';
 import { followRoutes, type Outcome } from './follow-routes.ts';
@@ -6,18 +5,15 @@ import { LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { lease } from './lease.ts';
 import { load } from './load.ts';
-import { Newcomers, needsHeadStart } from './newcomers.ts';
 import type { NewsReader } from './news.ts';
-import { completeAndLease, type Trip } from './one-trip.ts';
-import { demandOf, type PendingClaim, wantsMore, widen } from './pending-claim.ts';
+import type { Trip } from './one-trip.ts';
+import { demandOf, type PendingClaim, type Turn, wantsMore, widen } from './pending-claim.ts';
+import { Trips } from './trips.ts';
 import { WaitingList } from './waiting-list.ts';
 
 const JOBS_PER_BATCH = 2000;
 const FIRST_RECHECK_MS = 5;
 export const POLL_MS = 500;
-
-/** After a trip has failed, most likely on a lock, there are none for this long. The shared batches find out whose fault that is. */
-const NO_TRIPS_MS = 1000;
 
 /** A claim that has come to one of its queues. */
 export interface Visit {
@@ -28,18 +24,7 @@ export interface Visit {
   readonly tried: Map<QueueDispatcher, number>;
 }
 
-interface Waiting {
-  readonly claim: PendingClaim;
-  resolve(): void;
-  reject(error: unknown): void;
-}
-
-interface Entry extends Visit, Waiting {}
-
-interface Newcomer extends Waiting {
-  /** The claim's earlier queues. */
-  readonly passed: readonly QueueDispatcher[];
-}
+interface Entry extends Visit, Turn {}
 
 /**
  * Serves one queue's claims on this instance, a batch at a time, and wakes those that wait for it. A cache is in one
@@ -53,11 +38,8 @@ export class QueueDispatcher {
   readonly #news: NewsReader;
   readonly #watched: Set<QueueDispatcher>;
   readonly #entries: Entry[] = [];
-  readonly #newcomers = new Newcomers<Newcomer>();
-  #noTripsUntil = 0;
+  readonly #trips: Trips;
   #busy = false;
-  /** The mean size of the jobs that its last batch got. */
-  #bytesPerJob = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Set while a job was seen but could not be had, for a reason that ends without news. */
   #recheckMs: number | undefined;
@@ -68,6 +50,7 @@ export class QueueDispatcher {
     this.#news = news;
     this.#watched = watched;
     this.cache = new LaneCache(queue);
+    this.#trips = new Trips(core, news, this.cache);
   }
 
   /** Reads these queues' caches afresh, in one statement. One that is busy is read by its next claims. */
@@ -93,9 +76,14 @@ export class QueueDispatcher {
     return !this.#busy && this.waiting.size === 0;
   }
 
+  /** Up to the last news that was read. */
+  get isKnownEmpty(): boolean {
+    return !this.#busy && !this.cache.mayHaveJobs;
+  }
+
   /** As far as it knows, a job that came now would be the next to go. */
   get isReadyToHandOver(): boolean {
-    return !this.#busy && this.#mayMakeTrips && this.cache.lanes.open === 0;
+    return !this.#busy && this.#trips.areAllowed && this.cache.lanes.open === 0;
   }
 
   /** Whether that is known without asking the database. */
@@ -106,13 +94,12 @@ export class QueueDispatcher {
 
   /** Adds to the claim's jobs. */
   take(visit: Visit): Promise<void> {
-    return this.#join(this.#entries, visit);
+    return this.#join((turn) => this.#entries.push({ ...visit, ...turn }));
   }
 
   /** Does all that the claim needs in one statement, or some of it, or nothing. */
-  async tryOneTrip(claim: PendingClaim, passed: readonly QueueDispatcher[]): Promise<void> {
-    if (!this.#mayMakeTrips || (this.#busy && needsHeadStart(claim))) return;
-    await this.#join(this.#newcomers, { claim, passed });
+  tryOneTrip(claim: PendingClaim, passed: readonly QueueDispatcher[]): Promise<void> {
+    return this.#join((turn) => this.#trips.add({ claim, passed, ...turn }, this.#busy));
   }
 
   /** Call it only while `isReadyToHandOver`. */
@@ -121,7 +108,7 @@ export class QueueDispatcher {
     passed: readonly QueueDispatcher[],
     run: (trip: Trip) => Promise<Result>,
   ): Promise<Result | undefined> {
-    return QueueDispatcher.#borrow([this], () => this.#makeTrip(claims, passed, run));
+    return QueueDispatcher.#borrow([this], () => this.#trips.make(claims, passed, run));
   }
 
   /** Wakes as many waiting claims as there seem to be jobs for. */
@@ -145,26 +132,19 @@ export class QueueDispatcher {
     this.#setTimer();
   }
 
-  get #mayMakeTrips(): boolean {
-    return !this.cache.isStale && performance.now() >= this.#noTripsUntil;
-  }
-
   get #hasCallers(): boolean {
-    return this.#entries.length + this.#newcomers.length > 0;
+    return this.#entries.length > 0 || this.#trips.hasNewcomers;
   }
 
-  #join<Fields>(
-    list: { push(entry: Fields & Omit<Waiting, 'claim'>): unknown },
-    fields: Fields,
-  ): Promise<void> {
+  #join(lineUp: (turn: Turn) => void): Promise<void> {
     return new Promise((resolve, reject) => {
       // The next batch's statement goes out first, so that the database works while this answer is written.
       const answer = (): void => {
         if (this.#hasCallers) setImmediate(resolve);
         else resolve();
       };
-      list.push({ ...fields, resolve: answer, reject });
-      if (this.#busy) return;
+      lineUp({ resolve: answer, reject });
+      if (this.#busy || !this.#hasCallers) return;
       this.#busy = true;
       setImmediate(() => void this.#serveAll());
     });
@@ -185,7 +165,7 @@ export class QueueDispatcher {
 
   async #serveAll(): Promise<void> {
     while (this.#hasCallers) {
-      if (this.#newcomers.length > 0) await this.#serveNewcomers(this.#newcomers.take(JOBS_PER_BATCH));
+      if (this.#trips.hasNewcomers) await this.#trips.serveNewcomers();
       if (this.#entries.length === 0) continue;
       const batch = new Set(this.#takeBatch());
       try {
@@ -201,43 +181,6 @@ export class QueueDispatcher {
     void QueueDispatcher.#borrow([this], (caches) =>
       load(this.#core.db, caches).catch(() => this.cache.forget()),
     );
-  }
-
-  async #serveNewcomers(batch: readonly Newcomer[]): Promise<void> {
-    const claims = batch.map(({ claim }) => claim);
-    const passed = batch.flatMap((newcomer) => newcomer.passed);
-    try {
-      await this.#makeTrip(claims, passed, (trip) => completeAndLease(trip, claims));
-      for (const newcomer of batch) newcomer.resolve();
-    } catch (error) {
-      for (const newcomer of batch) newcomer.reject(error);
-    }
-  }
-
-  /** Gives undefined in place of a result if nothing was stored. It fails only when the statement may have committed. */
-  async #makeTrip<Result>(
-    claims: readonly PendingClaim[],
-    passedQueues: readonly QueueDispatcher[],
-    run: (trip: Trip) => Promise<Result>,
-  ): Promise<Result | undefined> {
-    const { cache } = this;
-    cache.update(this.#news.now);
-    if (!this.#mayMakeTrips) return undefined;
-    const passed = [...new Set(passedQueues)];
-    const isNext = passed.every((queue) => !queue.#busy && !queue.cache.mayHaveJobs);
-    if (isNext) setRoomAside(claims, this.#bytesPerJob);
-    const takers = isNext ? claims.filter(wantsMore) : [];
-    try {
-      const trip = { core: this.#core, news: this.#news, cache, takers };
-      return await run({ ...trip, passed: passed.map((queue) => queue.cache) });
-    } catch (error) {
-      if (!(error instanceof DatabaseError) || error.unavailable) throw error;
-      this.#noTripsUntil = performance.now() + NO_TRIPS_MS;
-      return undefined;
-    } finally {
-      giveRoomBack(claims);
-      this.#noteServed(claims, !claims.some(wantsMore));
-    }
   }
 
   /** The oldest entries of one kind: those that mind costs, or those that do not. */
@@ -285,7 +228,7 @@ export class QueueDispatcher {
 
       setRoomAside(
         [...batch].map((entry) => entry.claim),
-        this.#bytesPerJob,
+        cache.bytesPerJob,
       );
       for (const entry of batch) if (!wantsMore(entry.claim)) answer(entry);
       if (batch.size === 0) break;
@@ -305,18 +248,9 @@ export class QueueDispatcher {
       cache.update(this.#news.now);
     }
 
-    this.#noteServed(served, batch.size === 0);
+    cache.noteServed(served, batch.size === 0);
     this.#planRecheck(outcome, batch);
     for (const entry of batch) answer(entry);
-  }
-
-  #noteServed(claims: readonly PendingClaim[], allFilled: boolean): void {
-    const { cache } = this;
-    const jobs = claims.reduce((total, claim) => total + claim.jobs.length, 0);
-    if (jobs > 0) this.#bytesPerJob = claims.reduce((total, claim) => total + claim.bytes, 0) / jobs;
-    cache.hadEnough = allFilled && claims.every((claim) => claim.jobs.at(-1)?.queue === cache.queue);
-    // When every claim was filled there may be many more jobs, so the next waking is twice as large.
-    cache.expected = allFilled ? 2 * jobs : 0;
   }
 
   /** Reads what this cache lacks together with those of the others that are idle, if there are any to read. */

@@ -35,6 +35,12 @@ test.each([
   expect((await afterOneLap(options)).asked()).toEqual([maxJobs, maxJobs]);
 });
 
+test('it claims no more than 500 ahead', async () => {
+  const { give, asked } = await afterOneLap({ concurrency: 900, claimMs: 5, lapMs: 6 });
+  await give(1000);
+  expect(asked()).toEqual([900, 1000, 400]);
+});
+
 test('a short answer ends it', async () => {
   const { give, asked } = await afterOneLap();
   await give(15);

@@ -7,6 +7,8 @@ export const LONGEST_WAIT_MS = 2 * LONGEST_LAP_MS;
 /** A slot may have to sit out the claim in flight and then its own. The third is for jobs that end in bunches. */
 const CLAIMS_COVERED = 3;
 const LEAST_SLOTS = 4;
+/** Claims this large are as quick for each job as any, so more would only be leased for longer. */
+const MOST_AHEAD = 500;
 /** How far one claim moves the average. */
 const CLAIM_WEIGHT = 0.2;
 
@@ -36,7 +38,11 @@ export class Pace {
     // The lap under way counts once it is the slower one, so jobs that turn long are noticed before they end.
     const lapMs = Math.max(this.#lapMs, performance.now() - this.#lapStart);
     if (lapMs >= LONGEST_LAP_MS) return 0;
-    return Math.ceil(this.#slots * Math.min(1, (CLAIMS_COVERED * this.#claimMs) / lapMs));
+    return Math.min(
+      Math.ceil((this.#slots * CLAIMS_COVERED * this.#claimMs) / lapMs),
+      this.#slots,
+      MOST_AHEAD,
+    );
   }
 
   jobEnded(): void {

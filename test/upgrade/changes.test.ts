@@ -114,7 +114,9 @@ test('callers that no longer match their functions do not compile', async () => 
     'src/engine/actions/retry.ts',
     'src/engine/dispatch/follow-routes.ts',
     'src/engine/dispatch/lease.ts',
+    'src/engine/dispatch/one-trip.ts',
     'src/engine/dispatch/repeat.ts',
+    'src/engine/enqueue/hand-over.ts',
     'src/engine/leases/heartbeat.ts',
   ]);
 });

@@ -90,6 +90,12 @@ export function isRefusedContent(error: unknown): error is ApiError {
   return error instanceof ApiError && [400, 403, 413].includes(error.status);
 }
 
+/** A batch is answered with one result for each job. */
+export function checkCount(results: readonly unknown[] | undefined, jobs: number): void {
+  if (results?.length === jobs) return;
+  throw new ApiError(200, 'unexpected_answer', `${results?.length ?? 0} results came for ${jobs} jobs.`);
+}
+
 /** Whether the same call may succeed later. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof ApiError) return error.status >= 500 || error.status === 408 || error.status === 429;

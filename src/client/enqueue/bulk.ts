@@ -5,12 +5,13 @@ import type {
   QueuedJob,
 } from '../../contract/index.ts';
 import type { CallOptions, Connection } from '../connection.ts';
+import { checkCount } from '../errors.ts';
 import { stringifyJson } from '../json/json-text.ts';
 import { parseAnswer } from '../json/parse-answer.ts';
 import { BatchRequest } from './batch-request.ts';
 import type { BatchRoute } from './batch-route.ts';
 import { Caller } from './caller.ts';
-import { asCallerSees, checkCount, hasOwnKey } from './results.ts';
+import { asCallerSees, hasOwnKey } from './results.ts';
 
 /** A request's text, and how its answers become the caller's. */
 interface Written {

@@ -1,12 +1,12 @@
 import type { EnqueuedJob, EnqueueResult, NewJob } from '../../contract/index.ts';
 import { type CallOptions, type Connection, retryDelayMs } from '../connection.ts';
-import { isRefusedContent, isTransient } from '../errors.ts';
+import { checkCount, isRefusedContent, isTransient } from '../errors.ts';
 import { pause } from '../waiting.ts';
 import { BatchRequest } from './batch-request.ts';
 import type { BatchRoute } from './batch-route.ts';
 import { Gatherer } from './gatherer.ts';
 import { JobCall } from './job-call.ts';
-import { checkCount, refusalOf } from './results.ts';
+import { refusalOf } from './results.ts';
 
 /** Enqueues of one job each, which share requests and are answered as if each had made its own. */
 export class MergedEnqueues {

@@ -20,11 +20,6 @@ export function refusalOf({ code = 'invalid_request', detail = '' }: EnqueueResu
   return new ApiError(STATUS[code] ?? 400, code, detail);
 }
 
-export function checkCount(results: EnqueueResult[] | undefined, jobs: number): void {
-  if (results?.length === jobs) return;
-  throw new ApiError(200, 'unexpected_answer', `${results?.length ?? 0} results came for ${jobs} jobs.`);
-}
-
 export function hasOwnKey(job: NewJob): boolean {
   return (job.idempotencyKey ?? job.uniqueKey ?? undefined) !== undefined;
 }

@@ -1,4 +1,4 @@
-import { ApiError, isRefusedContent } from '../errors.ts';
+import { checkCount, isRefusedContent } from '../errors.ts';
 import { nextTurn } from '../waiting.ts';
 
 export const MAX_BATCH_JOBS = 1000;
@@ -83,8 +83,6 @@ export class Batcher<Item extends { id: string }, Result> {
 
 async function deliver<Item, Result>(batch: Entry<Item, Result>[], send: Send<Item, Result>): Promise<void> {
   const results = await send(batch.map((entry) => entry.item));
-  if (results.length !== batch.length) {
-    throw new ApiError(200, 'unexpected_answer', `${results.length} results came for ${batch.length} jobs.`);
-  }
+  checkCount(results, batch.length);
   for (const [index, entry] of batch.entries()) entry.resolve(results[index] as Result);
 }

@@ -1,22 +1,12 @@
-import {
-  childrenOf,
-  finish,
-  hasStarted,
-  isDown,
-  isFinished,
-  keyHolder,
-  lineUp,
-  Refusal,
-  takeKeyOver,
-} from './state.ts';
+import { childrenOf, finish, isDown, isFinished, keyHolder, lineUp, Refusal, takeKeyOver } from './state.ts';
 
 const hasBrokenDependency = (model, job) => job.needs.some((n) => isDown(model.jobs[n]));
 const wantsKey = (job) => job.uniqueKey !== undefined && !(job.uniqueUntil === 'started' && job.wasClaimed);
 
-/** A job may take its key again from a started job that it is going to wait for. */
+/** A job may take its key again from a job that it is going to wait for, even one between two attempts. */
 function keyIsTaken(model, job) {
   const holder = wantsKey(job) && keyHolder(model, job);
-  return Boolean(holder) && !(hasStarted(holder) && !job.hasSplit && job.waitsFor.includes(holder.n));
+  return Boolean(holder) && !(!job.hasSplit && job.waitsFor.includes(holder.n));
 }
 
 /** Ends every wait that is over. */

@@ -95,7 +95,7 @@ export class NewsReader {
    * For a statement that reads the news and then goes on to `queue`. Its findings are later than what it read, so
    * that queue's news is given back, to be applied before them, and does not go to the listener.
    */
-  async readWithin<Result extends { readonly read: NewsRead }>(
+  async readAsPartOf<Result extends { readonly read: NewsRead }>(
     queue: string | undefined,
     statement: (since: Bookmark | undefined) => Promise<Result>,
   ): Promise<[Result, News[]]> {
@@ -120,7 +120,7 @@ export class NewsReader {
   }
 
   async #read(): Promise<void> {
-    await this.readWithin(undefined, async (since) => ({ read: await readNews(this.#db, { since }) }));
+    await this.readAsPartOf(undefined, async (since) => ({ read: await readNews(this.#db, { since }) }));
   }
 
   #startOver(bookmark: Bookmark | undefined): void {

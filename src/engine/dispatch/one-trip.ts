@@ -67,7 +67,7 @@ export async function makeTrip<Result extends Leased>(
     open: (priority === undefined ? undefined : cache.lanes.ringAt(priority).groups(MOST_GROUPS_SENT)) ?? [],
     parked: cache.lanes.blockedGroups(MOST_GROUPS_SENT) ?? null,
   };
-  const [result, ownNews] = await news.readWithin(cache.queue, (since) =>
+  const [result, ownNews] = await news.readAsPartOf(cache.queue, (since) =>
     statement({ plan: planArgument(cache, plan), assumed, since, claims }),
   );
 

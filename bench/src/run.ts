@@ -16,6 +16,7 @@ import { isCleanCommit, markIfChanged } from './harness/commit.ts';
 import { describeEnvironment } from './harness/environment.ts';
 import { Lab, type Options } from './harness/lab.ts';
 import { startPostgres } from './harness/postgres.ts';
+import { describeDisturbance } from './harness/stolen-time.ts';
 import { figureTable, formatTable } from './report/format.ts';
 import { secondsSince } from './time.ts';
 
@@ -53,7 +54,10 @@ async function runCase(benchCase: Case, lab: Lab, out: string): Promise<Result> 
     at: new Date().toISOString(),
     seconds: secondsSince(start),
     options,
-    environment: describeEnvironment(lab.postgres, markIfChanged(build)),
+    environment: {
+      ...describeEnvironment(lab.postgres, markIfChanged(build)),
+      'Stolen time': describeDisturbance(lab.runs.map((run) => run.seconds)),
+    },
     ...findings,
     runs: lab.runs,
   };

@@ -2,7 +2,8 @@ import { Pace } from '../load/pace.ts';
 import { formatNumber } from '../report/format.ts';
 import { timed } from '../time.ts';
 import type { Postgres } from './postgres.ts';
-import { cpuSeconds, familyCpuSeconds, type Meters, startMeters } from './usage.ts';
+import { leastDisturbed } from './stolen-time.ts';
+import { cpuSeconds, familyCpuSeconds, type Meters, startMeters, stolenSeconds } from './usage.ts';
 
 /** No timed run is shorter at full scale, so that none is decided by one stall or one burst. */
 const RUN_SECONDS = 5;
@@ -74,6 +75,7 @@ export class Lab {
       client: () => cpuSeconds(process.pid),
       service: () => services.reduce((total, pid) => total + cpuSeconds(pid), 0),
       database: () => familyCpuSeconds(this.postgres.pid),
+      stolen: stolenSeconds,
     };
   }
 
@@ -102,7 +104,7 @@ export class Lab {
     };
     const pace = this.pace(name);
     if (!pace.isKnown) await pace.lasting(PILOT_SHARE * this.runSeconds, attempt);
-    const { jobs, seconds, used } = await pace.lasting(this.runSeconds, attempt);
+    const { jobs, seconds, used } = await leastDisturbed(() => pace.lasting(this.runSeconds, attempt));
     this.record(name, jobs / seconds, used);
     return jobs / seconds;
   }

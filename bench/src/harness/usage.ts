@@ -25,6 +25,9 @@ export function familyCpuSeconds(pid: number): number {
   return ownSeconds(pid, 4) + sum(children.map((child) => ownSeconds(Number(child), 4)));
 }
 
+/** For how long the host of a virtual machine has kept its cores waiting. */
+export const stolenSeconds = (): number => Number(readProc('stat').split(/\s+/)[8] ?? 0) / TICKS_PER_SECOND;
+
 function megabytes(pid: number, field: RegExp): number {
   const kibibytes = field.exec(readProc(`${pid}/status`))?.[1];
   if (!kibibytes) throw new Error(`Process ${pid} is gone.`);

@@ -3,6 +3,7 @@ import { measureRoundTripMs, startDetour } from '../harness/detour.ts';
 import type { Lab } from '../harness/lab.ts';
 import { startRedis } from '../harness/redis.ts';
 import { startService } from '../harness/service.ts';
+import { leastDisturbed } from '../harness/stolen-time.ts';
 import { cpuSeconds, familyCpuSeconds, startMeters } from '../harness/usage.ts';
 import { median } from '../statistics.ts';
 import type { Outcome, Step, Workload } from './contender.ts';
@@ -95,7 +96,7 @@ export async function takeTurn(
 
   for (const workload of workloads) {
     await run(workload, WARM_UP_SHARE);
-    const { jobs, seconds, pickUpMs, used } = await run(workload, 1);
+    const { jobs, seconds, pickUpMs, used } = await leastDisturbed(() => run(workload, 1));
     const values = pickUpMs ?? [jobs / seconds];
     scores[workload] = values;
     lab.record(`${entrant.name}: ${workload}`, median(values), used);

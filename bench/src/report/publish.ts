@@ -18,8 +18,8 @@ const section = (level: string, table: Table): string => `${level} ${table.title
 const isContest = (result: Result): boolean => CONTESTS.some(({ name }) => name === result.case);
 
 function measuredOn({ environment, at }: Result): string {
-  const { Leasehold, PostgreSQL, Node, Machine } = environment;
-  return `Leasehold ${Leasehold}; PostgreSQL ${PostgreSQL}; Node ${Node}; ${Machine}; ${at.slice(0, 10)}.`;
+  const { Leasehold, PostgreSQL, Node, Machine, 'Stolen time': stolen } = environment;
+  return `Leasehold ${Leasehold}; PostgreSQL ${PostgreSQL}; Node ${Node}; ${Machine}; stolen time ${stolen}; ${at.slice(0, 10)}.`;
 }
 
 function peersParts({ environment, at }: Result, compared: Table): string[] {

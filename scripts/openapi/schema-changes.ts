@@ -12,6 +12,7 @@ export interface Schema {
   items?: Schema;
   minimum?: number;
   exclusiveMinimum?: number;
+  not?: { const?: number };
   minLength?: number;
   minItems?: number;
   maximum?: number;
@@ -37,7 +38,13 @@ function resolve(schema: Schema, schemas: Record<string, Schema>): Resolved {
   }
   const name = schema.$ref?.split('/').at(-1);
   const target = name === undefined ? schema : (schemas[name] ?? {});
-  return { ...target, name, types: [target.type ?? 'any'].flat() };
+  return { ...target, ...lowerBounds(target), name, types: [target.type ?? 'any'].flat() };
+}
+
+/** "Above 0" can be written as `exclusiveMinimum`, or as a `minimum` that `not` rules out. */
+function lowerBounds({ minimum, exclusiveMinimum, not }: Schema): Schema {
+  const above = exclusiveMinimum ?? not?.const;
+  return { minimum: minimum ?? above, exclusiveMinimum: above };
 }
 
 const missing = (wanted: readonly string[] = [], from: readonly string[] = []): string[] =>

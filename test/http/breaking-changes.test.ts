@@ -20,6 +20,10 @@ test.each([
   ['body.workerId became required', (api) => api.ClaimRequest.required.push('workerId')],
   ['body.maxJobs has a lower maximum', (api) => api.ClaimRequest.properties.maxJobs.maximum--],
   ['body.queues has a higher minItems', (api) => api.ClaimRequest.properties.queues.minItems++],
+  [
+    'body.priority has a higher exclusiveMinimum',
+    (api) => Object.assign(api.NewJob.properties.priority, { not: { const: -1000 } }),
+  ],
   ['body.type changed its pattern', (api) => Object.assign(api.NewJob.properties.type, { pattern: '^a' })],
   ['body.hold no longer accepts "queue"', (api) => api.ReleaseRequest.properties.hold.enum.pop()],
   [

@@ -12,6 +12,9 @@ const NAMED: ReadonlyMap<string, Schema> = new Map(
 /** Without these, Go's generator rounds the large numbers of a payload. */
 const GO_RAW_JSON = { 'x-go-type': 'json.RawMessage', 'x-go-type-skip-optional-pointer': true };
 
+/** ogen would give the schema `ApiKey` and the security scheme `apiKey` one name. Released clients use both. */
+const OGEN_NAMES: Readonly<Record<string, string>> = { ApiKey: 'APIKeyDetails' };
+
 /**
  * Turns the contract's schemas into those of the document, and collects the named ones. What an answer can
  * hold is left open, to new fields and to new values of its enums, so that old clients go on working.
@@ -42,7 +45,7 @@ export class Components {
   }
 
   #inline(schema: Schema, inAnswer: boolean): Published {
-    const { properties, items, enum: choices } = schema;
+    const { title = '', properties, items, enum: choices, exclusiveMinimum } = schema;
     const isPrivate = (keyword: string): boolean => keyword === 'title' || keyword.startsWith('x-');
     const published: Published = Object.fromEntries(
       Object.entries(schema).filter(([key]) => !isPrivate(key)),
@@ -50,13 +53,19 @@ export class Components {
 
     if (schema['x-nullable']) published.type = [schema.type, 'null'];
     if (schema['x-any-json']) Object.assign(published, GO_RAW_JSON);
+    if (OGEN_NAMES[title]) published['x-ogen-name'] = OGEN_NAMES[title];
+    // The same rule in other words: ogen reads `exclusiveMinimum` only as the flag that it was in OpenAPI 3.0.
+    if (exclusiveMinimum !== undefined) {
+      delete published.exclusiveMinimum;
+      Object.assign(published, { minimum: exclusiveMinimum, not: { const: exclusiveMinimum } });
+    }
     if (items) published.items = this.publish(items, inAnswer);
     if (properties) {
       const fields = Object.entries(properties).map(([name, field]) => [name, this.publish(field, inAnswer)]);
       published.properties = Object.fromEntries(fields);
       if (!inAnswer && !schema['x-never-refused']) published.additionalProperties = false;
     }
-    if (choices && inAnswer && schema.title !== 'JobState') {
+    if (choices && inAnswer && title !== 'JobState') {
       delete published.enum;
       published['x-extensible-enum'] = choices;
     }

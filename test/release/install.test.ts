@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { cloneWorkTree } from '../support/clone.ts';
 import { spawnServe, temporaryFolder } from '../support/index.ts';
 
 /** A user's shell has none of what `npm run` and vitest set for this process. */
@@ -13,27 +14,6 @@ const env = Object.fromEntries(
   ),
 );
 const exec = (cwd, program, ...args) => promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 });
-
-/** A repository of the work tree's files, with nothing installed or built. */
-async function bareClone() {
-  const clone = temporaryFolder();
-  const { stdout } = await exec('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
-  for (const path of stdout.split('\0').filter(existsSync)) cpSync(path, join(clone, path));
-  await exec(clone, 'git', 'init');
-  await exec(clone, 'git', 'add', '.');
-  await exec(
-    clone,
-    'git',
-    '-c',
-    'user.name=test',
-    '-c',
-    'user.email=test@example.com',
-    'commit',
-    '-m',
-    'Test',
-  );
-  return clone;
-}
 
 async function expectWorkingService(command, cwd) {
   const serving = await spawnServe(
@@ -66,7 +46,8 @@ export const wrong = () => leasehold.enqueue('typed', { priority: 'high' });
 describe('from a bare clone', () => {
   let clone: string;
   beforeAll(async () => {
-    clone = await bareClone();
+    clone = temporaryFolder();
+    await cloneWorkTree(clone);
   });
 
   test('npm start installs, builds and serves, without a warning', async () => {

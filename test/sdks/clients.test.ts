@@ -1,19 +1,10 @@
-import { delimiter } from 'node:path';
 import { expect, test } from 'vitest';
 import { startStack } from '../support/index.ts';
-import { BINARIES, execute, NODE, PROGRAMS, PYTHON } from './support/tools.ts';
+import { ROUND_TRIPS } from './support/languages.ts';
+import { execute } from './support/tools.ts';
 import { ADMIN_KEY } from './support/workers.ts';
 
-const JAVA_CLASSES = ['sdks/java/target/classes', 'sdks/java/target/dependency/*'].join(delimiter);
-
-/** Each takes the same steps with its generated client, and prints what it was answered. */
-const ROUND_TRIPS = {
-  Python: [PYTHON, `${PROGRAMS}/python/round_trip.py`],
-  Go: [`${BINARIES}/roundtrip`],
-  Java: ['java', '-cp', JAVA_CLASSES, `${PROGRAMS}/java/RoundTrip.java`],
-  TypeScript: [...NODE, `${PROGRAMS}/typescript/round-trip.ts`],
-};
-
+// Each program takes the same steps with its generated client, and prints what it was answered.
 test.each(Object.keys(ROUND_TRIPS))(
   'the generated %s client enqueues, claims, heartbeats, completes, reads a 409 and patches one setting',
   async (language) => {
@@ -28,7 +19,7 @@ test.each(Object.keys(ROUND_TRIPS))(
     });
 
     const env = { LEASEHOLD_URL: url, LEASEHOLD_KEY: ADMIN_KEY };
-    const { id, ...seen } = JSON.parse(await execute(ROUND_TRIPS[language], env));
+    const { id, ...seen } = JSON.parse(await execute(ROUND_TRIPS[language], { env }));
 
     expect(seen).toEqual({
       payload: { to: 'zoë@example.com' },

@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { until } from '../support/index.ts';
-import { QUEUE, setUp } from './support/workers.ts';
+import { QUEUE, SDK_WORKERS, setUp } from './support/workers.ts';
 
-// The handlers for these types are in programs/python/worker.py and programs/go/worker.
-describe.each(['Python', 'Go'])('a %s handler', (kind) => {
+// Released workers differ in the code, and programs may branch on it.
+const TOO_LARGE = expect.stringMatching(/^(too_large|invalid_result)$/);
+
+describe.each(SDK_WORKERS)('a handler of the %s worker', (kind) => {
   async function working(settings = {}) {
     const scene = await setUp(kind);
     const worker = scene.startWorker(settings);
@@ -77,8 +79,11 @@ describe.each(['Python', 'Go'])('a %s handler', (kind) => {
 
   test('fails a result that cannot be stored, and spares its neighbours in the batch', async () => {
     const { api, tap, gate, enqueueHeld, reaches } = await working();
-    // While the first complete goes unanswered, the others gather behind it.
-    tap.fault = ({ action }) => (action === 'complete' ? 'reset' : undefined);
+    // While the first complete goes unanswered, the others gather behind it. No claim may carry them.
+    tap.fault = ({ action, body }) => {
+      if (action === 'complete') return 'reset';
+      return body.complete?.length ? { status: 413, code: 'too_large' } : undefined;
+    };
     const sizes = [1, 2, 2 ** 20 + 1, 3, 4, 33 * 2 ** 20];
     const ids = await api.enqueueAll(
       QUEUE,
@@ -90,11 +95,11 @@ describe.each(['Python', 'Go'])('a %s handler', (kind) => {
 
     for (const [index, id] of ids.entries()) {
       if (sizes[index] < 10) await reaches(id, 'completed');
-      else expect((await reaches(id, 'failed')).errors).toMatchObject([{ code: 'too_large' }]);
+      else expect((await reaches(id, 'failed')).errors).toMatchObject([{ code: TOO_LARGE }]);
     }
     expect(tap.of('complete').some(({ body, answer }) => body.jobs.length > 1 && answer?.code)).toBe(true);
     const { errors } = await reaches(await api.enqueue(QUEUE, { type: 'not-json' }), 'failed');
-    expect(errors[0].message).toContain('JSON');
+    expect(errors[0].message).toMatch(/JSON/i);
   });
 
   test('that ignores a shutdown has its job released all the same', async () => {

@@ -1,6 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { startInstance, until } from '../support/index.ts';
-import { ADMIN_KEY, ALL_WORKERS, QUEUE, setUp } from './support/workers.ts';
+import { apiAt, freePort, startInstance, until } from '../support/index.ts';
+import { execute } from './support/tools.ts';
+import { ADMIN_KEY, ALL_WORKERS, naming, QUEUE, setUp } from './support/workers.ts';
+
+/** A process and all its descendants, parents first. */
+async function familyOf(pid) {
+  const children = await execute(['pgrep', '-P', pid]).catch(() => '');
+  const families = await Promise.all(children.split('\n').filter(Boolean).map(familyOf));
+  return [String(pid), ...families.flat()];
+}
 
 describe.each(ALL_WORKERS)('the %s worker', (kind) => {
   /** Starts the worker on one job, which the test holds. */
@@ -46,6 +54,7 @@ describe.each(ALL_WORKERS)('the %s worker', (kind) => {
 
     tap.fault = () => undefined;
     await until(() => run.stopped);
+    await scene.worker.says([/lost its lease/, naming(id)]);
     await expectToCarryOn(scene);
     await api.complete(taken, { result: 'from the new holder' });
     expect(await api.job(id)).toMatchObject({
@@ -53,6 +62,26 @@ describe.each(ALL_WORKERS)('the %s worker', (kind) => {
       result: 'from the new holder',
       errors: [{ code: 'lease_expired' }],
     });
+  });
+
+  test('says so when its report finds the lease lost', async () => {
+    const { id, run, api, tap, worker } = await midJob({ leaseSeconds: 3600 });
+    await api.release(tap.of('claim')[0].answer.jobs[0], { delaySeconds: 600 });
+
+    run.finish();
+    await worker.says([/lost its lease/, naming(id)]);
+  });
+
+  test('stops a job that passes its time-out, and says so', async () => {
+    const scene = await setUp(kind, { leaseSeconds: 3 });
+    const id = await scene.enqueueHeld('slow', { timeoutSeconds: 600, maxAttempts: 1 });
+    const worker = scene.startWorker();
+    const run = await scene.gate.started('slow');
+    await scene.clock.advance(601);
+
+    await until(() => run.stopped);
+    await worker.says([/lost its lease/, naming(id)]);
+    await expectToCarryOn(scene);
   });
 
   test('stops a job that is cancelled', async () => {
@@ -99,8 +128,46 @@ describe.each(ALL_WORKERS)('the %s worker', (kind) => {
     expect(gate.names()).toEqual(['first']);
   });
 
-  // That one has no grace period: it always finishes the job in hand.
+  test('spends no attempt when SIGTERM also reaches what its job has started', async () => {
+    const { api, gate, enqueueHeld, startWorker } = await setUp(kind);
+    const id = await enqueueHeld('deployed', { type: 'subprocess' });
+    const worker = startWorker({ grace: 1 });
+    await gate.started('deployed');
+
+    // As systemd does: every process, whatever its group.
+    const pids = await familyOf(worker.child.pid);
+    await execute(['kill', '-TERM', ...pids]).catch(() => {});
+    expect(await worker.exited).toMatchObject({ code: 0 });
+    expect(await api.job(id)).toMatchObject({ errors: [] });
+    expect(await api.claim(QUEUE)).toMatchObject([{ id, attempt: 1 }]);
+  });
+
+  // That one is a screenful of bash: it has one slot, and always finishes the job in hand.
   if (kind !== 'curl and jq') {
+    test('runs no more cost at once than its capacity, and fills the room that a job leaves', async () => {
+      const { gate, enqueueHeld, startWorker, heartbeats } = await setUp(kind);
+      for (const [name, cost] of Object.entries({ a: 6, b: 3, c: 5 })) await enqueueHeld(name, { cost });
+      startWorker({ concurrency: 4, capacity: 10 });
+      const [a] = [await gate.started('a'), await gate.started('b')];
+      await heartbeats(3);
+      expect(gate.names().sort()).toEqual(['a', 'b']);
+
+      a.finish();
+      await gate.started('c');
+    });
+
+    test('stays healthy while the service is away, and says that it is', async () => {
+      const healthPort = await freePort();
+      const { tap } = await midJob({}, { healthPort });
+      const health = () => apiAt(`http://127.0.0.1:${healthPort}`).get('/healthz');
+      expect(await health()).toEqual({ ok: true, running: 1, stuck: 0, connected: true });
+
+      tap.fault = () => 'bad gateway';
+      await until(async () => !(await health()).connected);
+      tap.fault = () => undefined;
+      await until(async () => (await health()).connected);
+    });
+
     test('releases what outlasts the grace period, without spending an attempt', async () => {
       const { id, run, api, worker } = await midJob({}, { concurrency: 2, grace: 0.2 });
 

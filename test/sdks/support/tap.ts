@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { apiAt, cleanUp } from '../../support/index.ts';
 
+const PASSED_ON = ['authorization', 'idempotency-key'];
+
 /** Serves `listener` on loopback until the test ends, and gives its URL. */
 export async function serve(listener) {
   const server = createServer(listener);
@@ -13,8 +15,9 @@ export async function serve(listener) {
 }
 
 /**
- * A reverse proxy that records a worker's calls as `{ action, body, answer }`, where `action` is the last
- * part of the path. `fault(call)` may name a way for one to go wrong.
+ * A reverse proxy that records calls as `{ action, body, headers, answer }`, where `action` is the last part of the
+ * path. `fault(call)` may name a way for one to go wrong, or give a `{ status, code }` to refuse it with, and
+ * holds the call for as long as it takes.
  */
 export async function startTap(target) {
   const tap = { target, calls: [], fault: (_call) => undefined };
@@ -26,15 +29,16 @@ export async function startTap(target) {
     const hangUp = new AbortController();
     response.on('close', () => hangUp.abort());
     const sent = await text(request);
-    const call = { action: request.url.split('/').at(-1), body: JSON.parse(sent || '{}') };
+    const { headers } = request;
+    const call = { action: request.url.split('/').at(-1), body: JSON.parse(sent || '{}'), headers };
     tap.calls.push(call);
 
-    const fault = tap.fault(call);
+    const fault = await tap.fault(call);
+    if (fault?.status) return refuse(response, fault);
     if (fault === 'reset') return response.destroy();
     if (fault === 'bad gateway') return response.writeHead(502).end('<h1>Bad Gateway</h1>');
-    const { authorization } = request.headers;
     const answer = await apiAt(tap.target).send(request.method, request.url, sent || undefined, {
-      headers: authorization === undefined ? {} : { authorization },
+      headers: Object.fromEntries(Object.entries(headers).filter(([name]) => PASSED_ON.includes(name))),
       signal: hangUp.signal,
     });
     call.answer = answer.body;
@@ -42,4 +46,9 @@ export async function startTap(target) {
     if (fault === 'withhold answer') return;
     response.writeHead(answer.status, { 'content-type': answer.headers['content-type'] }).end(answer.text);
   }
+}
+
+function refuse(response, { status, code }) {
+  const problem = { type: 'about:blank', title: code, status, code, detail: `The tap answered ${status}.` };
+  response.writeHead(status, { 'content-type': 'application/problem+json' }).end(JSON.stringify(problem));
 }

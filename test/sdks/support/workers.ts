@@ -1,33 +1,44 @@
-import { spawnLeasehold, startStack, until } from '../../support/index.ts';
+import { cleanUp, spawnLeasehold, startStack, until } from '../../support/index.ts';
 import { startGate } from './gate.ts';
+import { COMMAND_WORKERS, WORKERS } from './languages.ts';
 import { startTap } from './tap.ts';
-import { BINARIES, inRepository, NODE, PROGRAMS, PYTHON } from './tools.ts';
 
 export const QUEUE = 'work';
 export const ADMIN_KEY = 'a-key-for-the-sdk-tests-0123456789';
 
-const DOWNLOAD = ['sh', '-c', 'exec curl -sS "$(jq -r .url)"'];
+export const SDK_WORKERS = Object.keys(WORKERS);
+export const ALL_WORKERS = [...SDK_WORKERS, ...Object.keys(COMMAND_WORKERS)];
 
-const program =
-  (...command) =>
-  (settings, env) =>
-    spawnLeasehold([JSON.stringify(settings)], { command, env });
+const commandOf = (kind, settings) =>
+  COMMAND_WORKERS[kind]?.(settings) ?? [...WORKERS[kind], JSON.stringify(settings)];
 
-const WORKERS = {
-  TypeScript: program(...NODE, `${PROGRAMS}/typescript/worker.ts`),
-  Python: program(PYTHON, `${PROGRAMS}/python/worker.py`, 'threads'),
-  'async Python': program(PYTHON, `${PROGRAMS}/python/worker.py`, 'async'),
-  Go: program(`${BINARIES}/worker`),
-  executable: ({ queue, concurrency, grace }, env) =>
-    spawnLeasehold(
-      ['work', `--queue=${queue}`, `--concurrency=${concurrency}`, `--grace=${grace}`, '--', ...DOWNLOAD],
-      { env },
-    ),
-  'curl and jq': ({ queue }, env) =>
-    spawnLeasehold([queue, ...DOWNLOAD], { command: [inRepository('sdks/shell/worker.sh')], env }),
-};
+/** Starts a worker in a process group of its own, so that a test can signal all that it has started. */
+export function spawnWorker(kind, settings, env) {
+  const command = ['setsid', ...commandOf(kind, { queue: QUEUE, concurrency: 1, grace: 600, ...settings })];
+  const worker = spawnLeasehold([], { command, env });
+  const signalGroup = (signal) => process.kill(-worker.child.pid, signal);
+  cleanUp(() => {
+    try {
+      signalGroup('SIGKILL');
+    } catch {
+      // All of it has ended.
+    }
+  });
+  return { ...worker, signalGroup, says: (pattern) => says(worker, pattern) };
+}
 
-export const ALL_WORKERS = Object.keys(WORKERS);
+/** Waits for a line of the worker's log that has every one of the patterns. */
+function says({ output }, patterns) {
+  return until(() => {
+    const matches = (line) => [patterns].flat().every((pattern) => pattern.test(line));
+    const line = output.stderr.split('\n').find(matches);
+    if (!line) throw new Error(`No line has ${patterns} in:\n${output.stderr}`);
+    return line;
+  });
+}
+
+/** Matches a job's id as a word of its own. */
+export const naming = (id) => new RegExp(`\\b${id}\\b`);
 
 /**
  * A service of the test's own, and the means to start a worker that reaches it through a tap. Leases are
@@ -45,13 +56,9 @@ export async function setUp(kind, { leaseSeconds = 1, steered = true } = {}) {
     ...stack,
     tap,
     gate,
-    enqueueHeld: (name) => api.enqueue(QUEUE, gate.job(name)),
-    /** `settings` are `concurrency`, and `grace`, `pollInterval` and `cooldown` in seconds. */
+    enqueueHeld: (name, options = {}) => api.enqueue(QUEUE, { ...gate.job(name), ...options }),
     startWorker: (settings = {}, env = {}) =>
-      WORKERS[kind](
-        { queue: QUEUE, concurrency: 1, grace: 600, ...settings },
-        { LEASEHOLD_URL: tap.url, LEASEHOLD_KEY: key, ...env },
-      ),
+      spawnWorker(kind, settings, { LEASEHOLD_URL: tap.url, LEASEHOLD_KEY: key, ...env }),
     /** Gives the job once it is in the state. */
     reaches: (id, state, through = api) =>
       until(async () => {

@@ -30,5 +30,6 @@ export {
   type ReleaseOptions,
   type WorkerJob,
 } from './worker/handler.ts';
+export type { WorkerHealth } from './worker/health.ts';
 export type { Outcome, WorkerOptions } from './worker/options.ts';
 export { type StopOptions, Worker } from './worker/worker.ts';

@@ -4,9 +4,12 @@ import { type AbortCause, JobAborted } from './handler.ts';
 /** One claimed job, from its claim to its report. */
 export class Attempt {
   readonly job: ClaimedJob;
-  /** Copied, because the handler may change `job`. */
+  // These five are copied, because the handler may change `job`.
   readonly lease: { readonly id: string; readonly leaseToken: string };
   readonly cost: number;
+  readonly leaseSeconds: number;
+  readonly timeoutAt: string | null;
+  leaseExpiresAt: string;
   /** On the clock of `performance.now()`. */
   readonly claimedAt: number;
   children: ChildJob[] | undefined;
@@ -23,6 +26,9 @@ export class Attempt {
     this.job = job;
     this.lease = { id: job.id, leaseToken: job.leaseToken };
     this.cost = job.cost;
+    this.leaseSeconds = job.leaseSeconds;
+    this.timeoutAt = job.timeoutAt;
+    this.leaseExpiresAt = job.leaseExpiresAt;
   }
 
   get signal(): AbortSignal {
@@ -33,7 +39,6 @@ export class Attempt {
   }
 
   abort(cause: AbortCause): void {
-    if (cause === 'lease_lost') this.isLost = true;
     if (this.abortedFor) return;
     this.abortedFor = cause;
     this.#controller?.abort(new JobAborted(cause));

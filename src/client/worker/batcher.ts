@@ -4,6 +4,14 @@ import { nextTurn } from '../waiting.ts';
 export const MAX_BATCH_JOBS = 1000;
 /** In characters. At three bytes each, a batch is still well under the 32 MiB of a request. */
 const MAX_BATCH_SIZE = 4_000_000;
+const MAX_BODY_BYTES = 32 * 1024 * 1024;
+
+/** A server may cut a larger request off without an answer, which would look like an outage that never ends. */
+export function checkSendable(json: string): void {
+  if (json.length * 3 > MAX_BODY_BYTES && new TextEncoder().encode(json).length > MAX_BODY_BYTES - 4096) {
+    throw new RangeError('The JSON is larger than the 32 MiB of a request');
+  }
+}
 
 type Send<Item, Result> = (items: Item[]) => Promise<Result[]>;
 

@@ -1,3 +1,5 @@
+import { startTimer } from '../waiting.ts';
+
 /** Lets one part wait for a state that another part changes. */
 export class Condition {
   readonly #checks = new Set<() => void>();
@@ -15,6 +17,14 @@ export class Condition {
       this.#checks.add(check);
       signal.addEventListener('abort', check);
     });
+  }
+
+  /** Resolves once `holds` is true, or the time is up. */
+  async within(seconds: number, holds: () => boolean): Promise<void> {
+    const timeout = new AbortController();
+    const timer = startTimer(() => timeout.abort(), seconds * 1000);
+    await this.until(holds, timeout.signal);
+    clearTimeout(timer);
   }
 
   changed(): void {

@@ -148,7 +148,9 @@ export class Fetcher {
 
   #claim(request: ClaimRequest): ReturnType<Link['client']['claim']> {
     const { link } = this.#parts;
-    return link.persist((options) => link.client.claim(request, options), this.#interrupt.signal);
+    // A long poll would not tell that the service is back until its wait was over.
+    const asked = (): ClaimRequest => (link.isDown ? { ...request, waitSeconds: undefined } : request);
+    return link.persist((options) => link.client.claim(asked(), options), this.#interrupt.signal);
   }
 
   async #wait<Value>(waiting: () => Promise<Value>): Promise<Value> {

@@ -54,6 +54,12 @@ export class FailJob extends Error {
   }
 }
 
+/** Fails the job for good: running it again would repeat its effects and end the same way. */
+export function unstorable(detail: string | undefined): FailJob {
+  const message = `The handler finished, but its result or children cannot be stored: ${detail}`;
+  return new FailJob(message, { code: 'invalid_result', retryable: false });
+}
+
 export type ReleaseOptions = Pick<ReleaseRequest, 'delaySeconds' | 'hold'>;
 
 /** Thrown by a handler to hand the job back without spending an attempt. */

@@ -2,7 +2,7 @@ import type { HeartbeatItem, HeartbeatResult } from '../../contract/index.ts';
 import { type JsonText, snapshot } from '../json/json-text.ts';
 import { startTimer } from '../waiting.ts';
 import type { Attempt } from './attempt.ts';
-import { Batcher } from './batcher.ts';
+import { Batcher, checkSendable } from './batcher.ts';
 import { JobAborted } from './handler.ts';
 import type { Link } from './link.ts';
 
@@ -10,11 +10,14 @@ const PROGRESS_DELAY_MS = 500;
 /** The service ends a timed-out attempt within a second. */
 const TIMEOUT_CHECK_MS = 1200;
 const LEAST_PATIENCE_MS = 2000;
+/** A beat that is less late than this cannot have cost even the shortest lease. */
+const LEAST_STALL_MS = 500;
 
 /** Renews all of a worker's leases together, on one timer, and passes on what the answers say. */
 export class Heartbeats {
   readonly #link: Link;
   readonly #longestMs: number;
+  readonly #onToldToStop: (attempt: Attempt) => void;
   readonly #batcher: Batcher<HeartbeatItem, HeartbeatResult>;
   readonly #held = new Set<Attempt>();
   readonly #renewing = new Set<Attempt>();
@@ -22,10 +25,13 @@ export class Heartbeats {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #dueAt = Infinity;
   #shortestMs = 10_000;
+  /** The last time that a beat came much too late. */
+  #stall = { endedAt: 0, ms: 0 };
 
-  constructor(link: Link, heartbeatSeconds = Infinity) {
+  constructor(link: Link, heartbeatSeconds: number | undefined, onToldToStop: (attempt: Attempt) => void) {
     this.#link = link;
-    this.#longestMs = heartbeatSeconds * 1000;
+    this.#longestMs = (heartbeatSeconds ?? Infinity) * 1000;
+    this.#onToldToStop = onToldToStop;
     this.#batcher = new Batcher((items) => {
       // A connection that has gone silent is given up while the lease can still be saved.
       const requestTimeoutSeconds = Math.max(this.#shortestMs, LEAST_PATIENCE_MS) / 1000;
@@ -45,14 +51,25 @@ export class Heartbeats {
     this.#progress.delete(attempt);
   }
 
+  /** Says that the lease is gone, once, whichever call found that out. */
+  lose(attempt: Attempt): void {
+    if (attempt.isLost) return;
+    attempt.isLost = true;
+    this.drop(attempt);
+    this.#link.notify(attempt, `lost its lease: ${this.#whyLost(attempt)}`);
+  }
+
   progress(attempt: Attempt, value: unknown): void {
     if (!this.#held.has(attempt)) return;
-    this.#progress.set(attempt, snapshot(value));
+    const progress = snapshot(value);
+    checkSendable(progress.text);
+    this.#progress.set(attempt, progress);
     this.#beatWithin(PROGRESS_DELAY_MS);
   }
 
   async checkpoint(attempt: Attempt, value: unknown): Promise<void> {
     const checkpoint = snapshot(value);
+    checkSendable(checkpoint.text);
     const isStored =
       this.#held.has(attempt) && (await this.#send(attempt, { checkpoint }, checkpoint.text.length));
     if (!isStored) throw new JobAborted('lease_lost');
@@ -64,12 +81,12 @@ export class Heartbeats {
 
   #schedule(attempts: Iterable<Attempt>): void {
     let delayMs = Infinity;
-    for (const { job } of attempts) {
-      const thirdMs = (job.leaseSeconds * 1000) / 3;
+    for (const { leaseSeconds, timeoutAt } of attempts) {
+      const thirdMs = (leaseSeconds * 1000) / 3;
       this.#shortestMs = Math.min(this.#shortestMs, thirdMs);
       delayMs = Math.min(delayMs, thirdMs, this.#longestMs);
       // This host's clock only picks a moment to ask. The service says whether the time is up.
-      const untilTimeoutMs = job.timeoutAt ? Date.parse(job.timeoutAt) + TIMEOUT_CHECK_MS - Date.now() : 0;
+      const untilTimeoutMs = timeoutAt ? Date.parse(timeoutAt) + TIMEOUT_CHECK_MS - Date.now() : 0;
       if (untilTimeoutMs > 0) delayMs = Math.min(delayMs, untilTimeoutMs);
     }
     this.#beatWithin(delayMs);
@@ -84,6 +101,8 @@ export class Heartbeats {
   }
 
   #beat(): void {
+    const now = performance.now();
+    if (now - this.#dueAt > LEAST_STALL_MS) this.#stall = { endedAt: now, ms: now - this.#dueAt };
     this.#dueAt = Infinity;
     for (const attempt of this.#held) if (!this.#renewing.has(attempt)) void this.#renew(attempt);
     this.#schedule(this.#held);
@@ -97,7 +116,7 @@ export class Heartbeats {
       await this.#send(attempt, { progress }, progress?.text.length).catch((error: unknown) => {
         if (!progress) throw error;
         // A refused progress value must not cost the lease.
-        this.#link.warn(error);
+        this.#link.notify(attempt, `could not report its progress: ${(error as Error).message}`, error);
         return this.#send(attempt, {});
       });
     } catch (error) {
@@ -108,15 +127,30 @@ export class Heartbeats {
 
   /** False if the lease is lost. */
   async #send(attempt: Attempt, fields: Partial<HeartbeatItem>, size?: number): Promise<boolean> {
-    const { ok, cancelRequested } = await this.#batcher.add({ ...attempt.lease, ...fields }, size);
+    const answer = await this.#batcher.add({ ...attempt.lease, ...fields }, size);
     // The job's own report may have overtaken this heartbeat.
-    if (!this.#held.has(attempt)) return ok;
-    if (!ok) {
-      this.drop(attempt);
-      attempt.abort('lease_lost');
-    } else if (cancelRequested) {
-      attempt.abort('cancelled');
+    if (!this.#held.has(attempt)) return answer.ok;
+    attempt.leaseExpiresAt = answer.leaseExpiresAt ?? attempt.leaseExpiresAt;
+    if (answer.ok && !answer.cancelRequested) return true;
+    if (!answer.ok) this.lose(attempt);
+    attempt.abort(answer.ok ? 'cancelled' : 'lease_lost');
+    this.#onToldToStop(attempt);
+    return answer.ok;
+  }
+
+  /** The service does not say why. */
+  #whyLost({ claimedAt, leaseSeconds, leaseExpiresAt, timeoutAt }: Attempt): string {
+    const timeout = timeoutAt ? Date.parse(timeoutAt) : Infinity;
+    const { endedAt, ms } = this.#stall;
+    const reasons = [];
+    // A lease never lasts beyond the time-out. That tells even when this host's clock is wrong.
+    if (timeout <= Math.max(Date.parse(leaseExpiresAt) || 0, Date.now()))
+      reasons.push('it passed its time-out');
+    if (endedAt > claimedAt && ms > (leaseSeconds * 1000) / 2) {
+      reasons.push(
+        `the thread was blocked for over ${(ms / 1000).toFixed(1)} s, which held up the heartbeats`,
+      );
     }
-    return ok;
+    return reasons.join(', and ') || 'the service has ended this attempt';
   }
 }

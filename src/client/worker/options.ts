@@ -1,6 +1,6 @@
 import type { ClaimedJob, ErrorReport, JobState } from '../../contract/index.ts';
 import type { Leasehold } from '../client.ts';
-import type { Handler } from './handler.ts';
+import type { Handlers } from '../handlers/runner.ts';
 
 export interface Outcome {
   /** What the service accepted, or `lost` if the lease was gone or the report could not be delivered. */
@@ -38,28 +38,34 @@ export interface WorkerSettings {
   pollIntervalSeconds?: number;
   /** The least time from one claim to the next. Default 0, or 0.1 with `pollIntervalSeconds`. */
   cooldownSeconds?: number;
+  /** A handler that runs on this long after a cancel, a time-out or a lost lease is stuck. Default 5. */
+  stuckSeconds?: number;
+  /** How many stuck handlers may be replaced, and so run on top of `concurrency` and `capacity`. Default 0. */
+  spareSlots?: number;
+  /** Serves `health()` on this port, as 200 or 503. */
+  healthPort?: number;
+  /** Default: all interfaces. */
+  healthHost?: string;
   /**
    * Called once for each claimed job, when the service has answered its report. A job that the worker claimed
    * ahead and handed back for lack of a slot is left out.
    */
   onOutcome?: (job: ClaimedJob, outcome: Outcome) => void;
-  /** Told of trouble that the worker rides out, once per outage. Default: `console.error`. */
+  /** Told of what the worker rides out: an outage, a lost lease, a stuck handler. Default: `console.error`. */
   onError?: (error: Error) => void;
 }
 
-export interface WorkerOptions<Payloads = Record<string, unknown>> extends WorkerSettings {
-  /** By the job's `type`. */
-  handlers?: { [Type in keyof Payloads]: Handler<Payloads[Type]> };
-  /** For the jobs that `handlers` does not cover. */
-  handler?: Handler;
-}
+export interface WorkerOptions<Payloads = Record<string, unknown>>
+  extends WorkerSettings,
+    Handlers<Payloads> {}
 
-const LEAST_WHOLE = { concurrency: 1, capacity: 1, prefetch: 0 } as const;
+const LEAST_WHOLE = { concurrency: 1, capacity: 1, prefetch: 0, spareSlots: 0, healthPort: 1 } as const;
 const LEAST_SECONDS = {
   heartbeatSeconds: 0.01,
   waitSeconds: 0.01,
   pollIntervalSeconds: 0.001,
   cooldownSeconds: 0,
+  stuckSeconds: 0,
 } as const;
 
 /** Checks what the service never sees. It checks the rest at the first claim. */
@@ -71,6 +77,7 @@ export function checkOptions<Payloads>(options: WorkerOptions<Payloads>): void {
   if (options.prefetch && options.capacity !== undefined) {
     throw new TypeError('`prefetch` cannot be used with `capacity`: a waiting job would take up room.');
   }
+  if (Number(options.healthPort) > 65_535) throw new RangeError('`healthPort` must be at most 65535.');
   checkNumbers(options, LEAST_WHOLE, Number.isSafeInteger, 'a whole number');
   checkNumbers(options, LEAST_SECONDS, Number.isFinite, 'a number');
 }

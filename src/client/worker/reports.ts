@@ -8,39 +8,51 @@ import type {
   ReleaseResult,
 } from '../../contract/index.ts';
 import { isRefusedContent } from '../errors.ts';
+import { errorReport } from '../handlers/error-report.ts';
+import type { Failure } from '../handlers/verdict.ts';
 import { snapshot } from '../json/json-text.ts';
 import type { Attempt } from './attempt.ts';
-import { Batcher } from './batcher.ts';
-import { errorReport } from './error-report.ts';
-import { FailJob, type FailOptions, type ReleaseOptions } from './handler.ts';
+import { Batcher, checkSendable } from './batcher.ts';
+import { type ReleaseOptions, unstorable } from './handler.ts';
 import type { Link } from './link.ts';
 import type { Outcome } from './options.ts';
 
-const MAX_BODY_BYTES = 32 * 1024 * 1024;
+interface Sender<Item> {
+  /** `size` is about the length of the item's JSON. */
+  add(item: Item, size?: number): Promise<Answer>;
+}
 
-/** Ends attempts. Whatever the service refuses is reported again in a plainer form, so no job is left hanging. */
-export class Reports {
-  readonly completions: Batcher<CompleteItem, CompleteResult>;
-  readonly #failures: Batcher<FailItem, FailResult>;
-  readonly #releases: Batcher<ReleaseItem, ReleaseResult>;
-  readonly #link: Link;
+export interface Senders {
+  complete: Sender<CompleteItem>;
+  fail: Sender<FailItem>;
+  release: Sender<ReleaseItem>;
+}
 
-  constructor(link: Link) {
-    const { leases } = link.client;
-    this.#link = link;
-    this.completions = new Batcher((items) =>
-      link.persist((options) => leases.completeBatch(items, options)),
-    );
-    this.#failures = new Batcher((items) => link.persist((options) => leases.failBatch(items, options)));
-    const release = (items: ReleaseItem[]): Promise<ReleaseResult[]> =>
-      link.persist((options) => leases.releaseBatch(items, options));
-    this.#releases = new Batcher((items) =>
+export function batchedSenders(link: Link): Senders & { complete: Batcher<CompleteItem, CompleteResult> } {
+  const { leases } = link.client;
+  const release = (items: ReleaseItem[]): Promise<ReleaseResult[]> =>
+    link.persist((options) => leases.releaseBatch(items, options));
+  return {
+    complete: new Batcher((items) => link.persist((options) => leases.completeBatch(items, options))),
+    fail: new Batcher((items: FailItem[]) => link.persist((options) => leases.failBatch(items, options))),
+    release: new Batcher((items: ReleaseItem[]) =>
       release(items).catch((error: unknown) => {
         // An earlier release of the service does not know the field.
         if (!isRefusedContent(error) || !items.some((item) => item.keepPlace)) throw error;
         return release(items.map((item) => ({ ...item, keepPlace: undefined })));
       }),
-    );
+    ),
+  };
+}
+
+/** Ends attempts. Whatever the service refuses is reported again in a plainer form, so no job is left hanging. */
+export class Reports {
+  readonly #senders: Senders;
+  readonly #link: Link;
+
+  constructor(senders: Senders, link: Link) {
+    this.#senders = senders;
+    this.#link = link;
   }
 
   async complete(attempt: Attempt, value: unknown): Promise<Outcome> {
@@ -53,45 +65,41 @@ export class Reports {
     let answer: Answer;
     // Not `.catch`, which would cost every job another promise.
     try {
-      answer = await this.completions.add(completion.item, completion.size);
+      answer = await this.#senders.complete.add(completion.item, completion.size);
     } catch (error) {
       answer = asRefusal(error);
     }
     return isRefusal(answer) ? this.#failForResult(attempt, answer.detail) : outcome('completed', answer);
   }
 
-  async fail(attempt: Attempt, thrown: unknown): Promise<Outcome> {
-    const error = errorReport(thrown);
-    const { retryable, retryAfterSeconds }: FailOptions = thrown instanceof FailJob ? thrown.options : {};
+  async fail(attempt: Attempt, failure: Omit<Failure, 'kind' | 'isMeant'>): Promise<Outcome> {
+    const { error, retryable, retryAfterSeconds } = failure;
     const size = error.message.length + (error.stack?.length ?? 0);
-    const plain = { ...attempt.lease, error, retryable: retryable !== false };
-    let answer = await this.#failures.add({ ...plain, retryAfterSeconds }, size).catch(asRefusal);
+    const plain = { ...attempt.lease, error, retryable };
+    let answer = await this.#senders.fail.add({ ...plain, retryAfterSeconds }, size).catch(asRefusal);
     if (isRefusal(answer)) {
-      this.#link.warn(new Error(`The failure of job ${plain.id} was refused: ${answer.detail}`));
-      answer = await this.#failures.add(plain, size);
+      this.#link.notify(attempt, `had its failure refused: ${answer.detail}`);
+      answer = await this.#senders.fail.add(plain, size);
     }
     return { ...outcome('failed', answer), error };
   }
 
   async release(attempt: Attempt, { delaySeconds, hold }: ReleaseOptions = {}): Promise<Outcome> {
-    const answer = await this.#releases.add({ ...attempt.lease, delaySeconds, hold }).catch(asRefusal);
+    const answer = await this.#senders.release.add({ ...attempt.lease, delaySeconds, hold }).catch(asRefusal);
     if (!isRefusal(answer)) return outcome('released', answer);
     // Released without its delay, the job would come straight back, for ever.
-    return this.fail(
-      attempt,
-      new FailJob(`The release was refused: ${answer.detail}`, { code: 'invalid_release' }),
-    );
+    const error = { message: `The release was refused: ${answer.detail}`, code: 'invalid_release' };
+    return this.fail(attempt, { error, retryable: true });
   }
 
   /** For a job that never started here. */
   async putBack({ lease }: Attempt): Promise<Outcome> {
-    return outcome('released', await this.#releases.add({ ...lease, keepPlace: true }));
+    return outcome('released', await this.#senders.release.add({ ...lease, keepPlace: true }));
   }
 
-  /** Running it again would repeat its effects and end the same way. */
   #failForResult(attempt: Attempt, detail: string | undefined): Promise<Outcome> {
-    const message = `The handler finished, but its result or children cannot be stored: ${detail}`;
-    return this.fail(attempt, new FailJob(message, { code: 'invalid_result', retryable: false }));
+    const error = errorReport(unstorable(detail));
+    return this.fail(attempt, { error, retryable: false });
   }
 }
 
@@ -106,10 +114,7 @@ function completionOf({ lease, children }: Attempt, value: unknown): Completion 
   const result = value === undefined ? undefined : snapshot(value);
   const childrenText = children && snapshot(children);
   const text = (result?.text ?? '') + (childrenText?.text ?? '');
-  // A server may cut such a request off without an answer, which would look like an outage.
-  if (text.length * 3 > MAX_BODY_BYTES && new TextEncoder().encode(text).length > MAX_BODY_BYTES - 4096) {
-    throw new RangeError('they are larger than the 32 MiB of a request');
-  }
+  checkSendable(text);
   return { item: { ...lease, result, children: childrenText as ChildJob[] | undefined }, size: text.length };
 }
 

@@ -10,6 +10,8 @@ export class Slots {
   readonly running = new Set<Attempt>();
   /** Prefetched or claimed ahead, in the order of their claim. */
   readonly waiting = new Set<Attempt>();
+  /** Those of the running that do not stop. */
+  readonly stuck = new Set<Attempt>();
   readonly pace: Pace;
   inUse = 0;
   /** Slots that claims in flight may fill. */
@@ -19,13 +21,24 @@ export class Slots {
   readonly #concurrency: number;
   readonly #prefetch: number;
   readonly #capacity: number;
+  readonly #spare: number;
+  /** Those of the stuck that a spare slot stands in for. They take up neither a slot nor capacity. */
+  readonly #replaced = new Set<Attempt>();
 
   constructor(settings: WorkerSettings) {
-    const { concurrency, capacity, prefetch } = settings;
+    const { concurrency, capacity, prefetch, spareSlots } = settings;
     this.pace = new Pace(settings);
     this.#concurrency = concurrency ?? (capacity === undefined ? 1 : CONCURRENCY_WITH_CAPACITY);
     this.#prefetch = prefetch ?? 0;
     this.#capacity = capacity ?? Infinity;
+    this.#spare = spareSlots ?? 0;
+  }
+
+  /** Stuck handlers hold half of the slots or of the capacity, or more. */
+  get isClogged(): boolean {
+    const holders = [...this.stuck].filter((attempt) => !this.#replaced.has(attempt));
+    const cost = holders.reduce((sum, attempt) => sum + attempt.cost, 0);
+    return 2 * holders.length >= this.#concurrency || 2 * cost >= this.#capacity;
   }
 
   /** Ended jobs get no heartbeats, so their reports must not pile up behind quicker claims. */
@@ -37,7 +50,7 @@ export class Slots {
   get free(): number {
     if (this.inUse >= this.#capacity || this.isBehind) return 0;
     const places = this.#concurrency + this.#prefetch + this.pace.ahead;
-    return places - this.running.size - this.waiting.size - this.asked;
+    return places - this.#occupied - this.waiting.size - this.asked;
   }
 
   take(attempt: Attempt): void {
@@ -47,16 +60,37 @@ export class Slots {
 
   /** Moves the next waiting job to running, if there is room. */
   startNext(): Attempt | undefined {
-    if (this.waiting.size === 0 || this.running.size >= this.#concurrency) return undefined;
+    if (this.waiting.size === 0 || this.#occupied >= this.#concurrency) return undefined;
     const attempt = this.waiting.values().next().value as Attempt;
     this.waiting.delete(attempt);
     this.running.add(attempt);
     return attempt;
   }
 
+  /** True if a spare slot takes its place. */
+  markStuck(attempt: Attempt): boolean {
+    this.stuck.add(attempt);
+    this.#assignSpares();
+    return this.#replaced.has(attempt);
+  }
+
   giveUp(attempt: Attempt): void {
     const wasRunning = this.running.delete(attempt);
     if (wasRunning) this.pace.jobEnded();
-    if (wasRunning || this.waiting.delete(attempt)) this.inUse -= attempt.cost;
+    if (this.stuck.size > 0 && this.stuck.delete(attempt) && this.#replaced.delete(attempt))
+      this.#assignSpares();
+    else if (wasRunning || this.waiting.delete(attempt)) this.inUse -= attempt.cost;
+  }
+
+  get #occupied(): number {
+    return this.running.size - this.#replaced.size;
+  }
+
+  #assignSpares(): void {
+    for (const attempt of this.stuck) {
+      if (this.#replaced.size >= this.#spare || this.#replaced.has(attempt)) continue;
+      this.#replaced.add(attempt);
+      this.inUse -= attempt.cost;
+    }
   }
 }

@@ -1,26 +1,31 @@
 import type { ChildJob } from '../../contract/index.ts';
-import type { Attempt } from './attempt.ts';
-import type { JobContext } from './handler.ts';
-import type { Heartbeats } from './heartbeats.ts';
+import type { Attempt } from '../worker/attempt.ts';
+import type { JobContext } from '../worker/handler.ts';
+
+/** Where a handler's progress and checkpoints go. */
+export interface Keeper {
+  progress(attempt: Attempt, value: unknown): void;
+  checkpoint(attempt: Attempt, value: unknown): Promise<void>;
+}
 
 /** What a handler sees of its attempt. The methods are bound, so that it can destructure them. */
 export class Context implements JobContext {
   readonly #attempt: Attempt;
-  readonly #heartbeats: Heartbeats;
+  readonly #keeper: Keeper;
 
-  constructor(attempt: Attempt, heartbeats: Heartbeats) {
+  constructor(attempt: Attempt, keeper: Keeper) {
     this.#attempt = attempt;
-    this.#heartbeats = heartbeats;
+    this.#keeper = keeper;
   }
 
   get signal(): AbortSignal {
     return this.#attempt.signal;
   }
 
-  readonly progress = (value: unknown): void => this.#heartbeats.progress(this.#attempt, value);
+  readonly progress = (value: unknown): void => this.#keeper.progress(this.#attempt, value);
 
   readonly checkpoint = (value: unknown): Promise<void> => {
-    const stored = this.#heartbeats.checkpoint(this.#attempt, value);
+    const stored = this.#keeper.checkpoint(this.#attempt, value);
     // A handler that does not await it must not bring the process down.
     stored.catch(() => {});
     return stored;

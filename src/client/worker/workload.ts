@@ -1,0 +1,175 @@
+import type { ClaimedJob } from '../../contract/index.ts';
+import type { Runner } from '../handlers/runner.ts';
+import { type Failure, verdictOn } from '../handlers/verdict.ts';
+import { nextTurn, startTimer } from '../waiting.ts';
+import { Attempt } from './attempt.ts';
+import { Condition } from './condition.ts';
+import { Heartbeats } from './heartbeats.ts';
+import type { Link } from './link.ts';
+import type { Outcome, WorkerSettings } from './options.ts';
+import { LONGEST_WAIT_MS } from './pace.ts';
+import { batchedSenders, Reports } from './reports.ts';
+import { Slots } from './slots.ts';
+import { StuckWatch } from './stuck.ts';
+
+/** How long the last reports may take. */
+const FLUSH_SECONDS = 5;
+/** How long after a handler's subprocess the worker may get the same signal. */
+const SIGNAL_LAG_SECONDS = 1;
+
+type Report = () => Promise<Outcome>;
+
+interface Parts {
+  link: Link;
+  runner: Runner;
+  /** Called when there may be room for more jobs. */
+  onRoom(): void;
+}
+
+/** The jobs in hand, each from its claim until the service has answered its report. */
+export class Workload {
+  readonly slots: Slots;
+  readonly completions: ReturnType<typeof batchedSenders>['complete'];
+  readonly #parts: Parts;
+  readonly #onOutcome: WorkerSettings['onOutcome'];
+  readonly #heartbeats: Heartbeats;
+  readonly #reports: Reports;
+  readonly #stuck: StuckWatch;
+  readonly #progress = new Condition();
+  #unreported = 0;
+  #isStopping = false;
+  #surplusTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(settings: WorkerSettings, parts: Parts) {
+    const { link, onRoom } = parts;
+    const senders = batchedSenders(link);
+    this.#parts = parts;
+    this.#onOutcome = settings.onOutcome?.bind(settings);
+    this.slots = new Slots(settings);
+    this.completions = senders.complete;
+    this.#reports = new Reports(senders, link);
+    this.#heartbeats = new Heartbeats(link, settings.heartbeatSeconds, (told) => this.#stuck.watch(told));
+    this.#stuck = new StuckWatch(settings.stuckSeconds ?? 5, link, this.slots, () => {
+      this.#startWaiting();
+      onRoom();
+    });
+  }
+
+  accept(jobs: ClaimedJob[]): void {
+    const now = performance.now();
+    const attempts = jobs.map((job) => new Attempt(job, now));
+    this.#unreported += attempts.length;
+    this.#heartbeats.hold(attempts);
+    for (const attempt of attempts) {
+      if (this.#isStopping) this.#putBack(attempt);
+      else this.slots.take(attempt);
+    }
+    this.#startWaiting();
+    if (this.slots.pace.mayClaimAhead && !this.#surplusTimer) this.#handBackSurplus();
+  }
+
+  /** Resolves once no job is running or waiting. */
+  async windDown(graceOver: AbortSignal, abortSeconds: number): Promise<void> {
+    const { running, waiting } = this.slots;
+    this.#isStopping = true;
+    this.#progress.changed();
+    clearTimeout(this.#surplusTimer);
+    for (const attempt of waiting) this.#putBack(attempt);
+    await this.#progress.until(() => running.size === 0, graceOver);
+    for (const attempt of running) attempt.abort('shutdown');
+    await this.#progress.within(abortSeconds, () => running.size === 0);
+    for (const attempt of running) this.#end(attempt, () => this.#reports.release(attempt));
+  }
+
+  async close(): Promise<void> {
+    await this.#progress.within(FLUSH_SECONDS, () => this.#unreported === 0);
+    this.#heartbeats.close();
+    this.#stuck.close();
+  }
+
+  /** Releases the jobs that were claimed ahead and found no slot in time, and comes back for the next in line. */
+  #handBackSurplus(): void {
+    this.#surplusTimer = undefined;
+    for (const attempt of this.slots.waiting) {
+      const leftMs = attempt.claimedAt + LONGEST_WAIT_MS - performance.now();
+      if (leftMs > 0) {
+        this.#surplusTimer = startTimer(() => this.#handBackSurplus(), leftMs);
+        return;
+      }
+      attempt.isSurplus = true;
+      this.#putBack(attempt);
+    }
+  }
+
+  #putBack(attempt: Attempt): void {
+    this.#end(attempt, () => this.#reports.putBack(attempt));
+  }
+
+  #startWaiting(): void {
+    for (let next = this.slots.startNext(); next; next = this.slots.startNext()) void this.#perform(next);
+  }
+
+  async #perform(attempt: Attempt): Promise<void> {
+    let report: Report;
+    try {
+      const result = await this.#parts.runner.run(attempt, this.#heartbeats);
+      report = () => this.#reports.complete(attempt, result);
+    } catch (thrown) {
+      report = await this.#reportOnThrow(attempt, thrown);
+    }
+    if (attempt.abortedFor) this.#stuck.handlerEnded(attempt);
+    this.#end(attempt, report);
+    this.#startWaiting();
+  }
+
+  async #reportOnThrow(attempt: Attempt, thrown: unknown): Promise<Report> {
+    const reports = this.#reports;
+    const verdict = verdictOn(thrown);
+    if (verdict.kind === 'release') return () => reports.release(attempt, verdict);
+    // A handler that stopped when asked to has not failed.
+    if (attempt.abortedFor) return () => reports.release(attempt);
+    if (verdict.isMeant || !(await this.#isDuringStop(verdict))) return () => reports.fail(attempt, verdict);
+    this.#parts.link.notify(
+      attempt,
+      `is released, as it failed during a stop: ${verdict.error.message}`,
+      thrown,
+    );
+    return () => reports.release(attempt);
+  }
+
+  /** The signal that stops the worker may reach a handler's subprocess too, and may be heard from there first. */
+  async #isDuringStop({ isBySignal }: Failure): Promise<boolean> {
+    if (isBySignal) await this.#progress.within(SIGNAL_LAG_SECONDS, () => this.#isStopping);
+    // A signal that has arrived is handled between any two turns.
+    else await nextTurn().then(nextTurn);
+    return this.#isStopping;
+  }
+
+  #end(attempt: Attempt, report: Report): void {
+    if (attempt.isReported) return;
+    attempt.isReported = true;
+    this.#heartbeats.drop(attempt);
+    this.slots.giveUp(attempt);
+    this.slots.reporting++;
+    this.#parts.onRoom();
+    this.#progress.changed();
+    void this.#report(attempt, report);
+  }
+
+  async #report(attempt: Attempt, report: Report): Promise<void> {
+    const { link, onRoom } = this.#parts;
+    let outcome: Outcome = { kind: 'lost' };
+    try {
+      if (!attempt.isLost) outcome = await report();
+      if (outcome.kind === 'lost') this.#heartbeats.lose(attempt);
+    } catch (error) {
+      link.notify(attempt, `could not be reported: ${(error as Error).message}`, error);
+    }
+    if (this.#onOutcome && !attempt.isSurplus) link.callBack(this.#onOutcome, attempt.job, outcome);
+    const wasBehind = this.slots.isBehind;
+    this.slots.reporting--;
+    if (wasBehind) onRoom();
+    this.#unreported--;
+    this.#progress.changed();
+  }
+}

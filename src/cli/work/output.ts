@@ -4,19 +4,23 @@ import { JsonText } from '../../client/index.ts';
 export class Head {
   readonly limit: number;
   total = 0;
-  readonly #chunks: Buffer[] = [];
+  /** One buffer that grows, since a million one-byte chunks would take far more room than their bytes. */
+  #bytes: Buffer = Buffer.alloc(0);
 
   constructor(limit: number) {
     this.limit = limit;
   }
 
   add(chunk: Buffer): void {
-    if (this.total < this.limit) this.#chunks.push(chunk.subarray(0, this.limit - this.total));
+    const needed = Math.min(this.total + chunk.length, this.limit);
+    if (needed > this.#bytes.length)
+      this.#bytes = Buffer.concat([this.#bytes], Math.min(2 * needed, this.limit));
+    if (this.total < this.limit) chunk.copy(this.#bytes, this.total);
     this.total += chunk.length;
   }
 
   bytes(): Buffer {
-    return Buffer.concat(this.#chunks);
+    return this.#bytes.subarray(0, this.total);
   }
 }
 

@@ -1,90 +1,85 @@
-import { ApiError, type ClaimedJob, Leasehold, type Outcome, Worker } from '../../client/index.ts';
+import { setMaxListeners } from 'node:events';
+import { ApiError, type ClaimedJob, type Outcome, Worker } from '../../client/index.ts';
 import { SetupError } from '../../db/errors.ts';
 import { commandHandler } from './handler.ts';
-import { isRunnable } from './subprocess.ts';
-
-export interface WorkFlags {
-  queue: string[];
-  concurrency: number;
-  grace: number;
-  killAfter: number;
-  maxOutput: number;
-  lease?: number;
-  heartbeat?: number;
-  pollInterval?: number;
-  workerId?: string;
-  url?: string;
-  key?: string;
-}
+import { Log } from './log.ts';
+import { ensureReaper } from './processes/reaper.ts';
+import { STOP_SIGNALS } from './processes/signals.ts';
+import { type Argv, programFor } from './program.ts';
+import { type WorkFlags, workerSettings } from './settings.ts';
 
 /** Under npm, one Ctrl-C arrives twice. */
 const ECHO_MS = 1000;
 /** For a killed command's pipes to close. */
 const AFTER_KILL_SECONDS = 2;
+/** For the log's reader to take the last lines. */
+const EXIT_MS = 2000;
 /** The machine is short of something, which may pass. */
 const PASSING_ERRORS = new Set(['EAGAIN', 'EMFILE', 'ENFILE', 'ENOMEM', 'ETXTBSY']);
 
-export async function work(argv: [string, ...string[]], flags: WorkFlags): Promise<void> {
-  const program = JSON.stringify(argv[0]);
-  if (!isRunnable(argv[0])) {
-    throw new SetupError(
-      `${program} is not an executable file or on the PATH. No shell is used; for one, give: sh -c '…'`,
-    );
+export async function work(argv: Argv, flags: WorkFlags): Promise<void> {
+  const program = programFor(argv);
+  const settings = workerSettings(flags);
+  const log = new Log(process.stderr);
+  if (!(await ensureReaper())) {
+    log.line('this is process 1, so orphans will stay as zombies; use an init, as in: docker run --init');
   }
 
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   const stop = (graceSeconds: number): void => {
+    stopping.abort();
     void worker.stop({ graceSeconds, abortSeconds: flags.killAfter + AFTER_KILL_SECONDS });
   };
   let fault: SetupError | undefined;
   const onCannotStart = ({ code = '' }: NodeJS.ErrnoException): void => {
-    if (PASSING_ERRORS.has(code))
-      return void log(`${program} could not be started (${code}); its job goes back`);
+    const problem = `${JSON.stringify(argv[0])} could not be started (${code})`;
+    if (PASSING_ERRORS.has(code)) return void log.line(`${problem}; its job goes back`);
     const hint = code === 'ENOENT' ? ' Check its #! line, and that its lines do not end in CRLF.' : '';
-    fault ??= new SetupError(`${program} could not be started (${code}).${hint}`);
+    fault ??= new SetupError(`${problem}.${hint}`);
     stop(flags.grace);
   };
-  const client = clientFor(flags);
   const worker: Worker = new Worker({
-    client,
-    queues: flags.queue,
-    concurrency: flags.concurrency,
-    workerId: flags.workerId,
-    leaseSeconds: flags.lease,
-    heartbeatSeconds: flags.heartbeat,
-    pollIntervalSeconds: flags.pollInterval,
-    handler: commandHandler(argv, flags, onCannotStart),
-    onOutcome: logOutcome,
-    onError: (error) => log(error.message),
+    ...settings,
+    handler: commandHandler(program, {
+      maxOutput: flags.maxOutput,
+      killAfterSeconds: flags.killAfter,
+      log,
+      stopping: stopping.signal,
+      onCannotStart,
+    }),
+    onOutcome: (job, outcome) => log.line(outcomeLine(job, outcome)),
+    onError: (error) => log.line(error.message),
   });
 
-  // Losing the log is no reason to lose the jobs.
-  process.stderr.on('error', () => {});
   onShutdownSignal((isRepeat) => {
-    log(
+    log.line(
       isRepeat ? 'stopping the commands now' : `stopping; running commands have ${flags.grace} s to finish`,
     );
     stop(isRepeat ? 0 : flags.grace);
   });
-  log(`worker ${worker.id} is taking jobs from ${flags.queue.join(', ')} at ${client.url}`);
-  await worker.run().catch((error: unknown) => {
-    throw error instanceof ApiError
-      ? new SetupError(`The service refused the claim: ${error.message}`)
-      : error;
-  });
+  log.line(`worker ${worker.id} is taking jobs from ${flags.queue.join(', ')} at ${settings.client.url}`);
+  try {
+    await worker.run();
+  } catch (error) {
+    throw explained(error as Error);
+  } finally {
+    // A log that nobody reads, or a command that cannot be killed, would keep the process for ever.
+    setTimeout(() => process.exit(), EXIT_MS).unref();
+  }
   if (fault) throw fault;
 }
 
-function clientFor({ url, key }: WorkFlags): Leasehold {
-  try {
-    return new Leasehold({ url, key, json: 'text' });
-  } catch (error) {
-    throw new SetupError((error as Error).message);
-  }
+/** What the operator can mend is shown without a stack. */
+function explained(error: Error): Error {
+  if (error instanceof ApiError) return new SetupError(`The service refused the claim: ${error.message}`);
+  const isHealthPort = error.cause instanceof Error && 'syscall' in error.cause;
+  return isHealthPort ? new SetupError(error.message) : error;
 }
 
 function onShutdownSignal(listener: (isRepeat: boolean) => void): void {
   let firstAt: number | undefined;
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => {
       if (firstAt === undefined || performance.now() - firstAt > ECHO_MS) listener(firstAt !== undefined);
       firstAt ??= performance.now();
@@ -92,11 +87,7 @@ function onShutdownSignal(listener: (isRepeat: boolean) => void): void {
   }
 }
 
-function logOutcome({ id, attempt }: ClaimedJob, { kind, state, error }: Outcome): void {
+function outcomeLine({ id, attempt }: ClaimedJob, { kind, state, error }: Outcome): string {
   const cause = error?.code ? ` (${error.code})` : '';
-  log(`job ${id}, attempt ${attempt}: ${kind}${cause}${state && state !== kind ? `, now ${state}` : ''}`);
-}
-
-function log(line: string): void {
-  process.stderr.write(`leasehold: ${line}\n`);
+  return `job ${id}, attempt ${attempt}: ${kind}${cause}${state && state !== kind ? `, now ${state}` : ''}`;
 }

@@ -1,0 +1,58 @@
+// What sdks/shell/worker.sh does with processes. The scenarios in test/sdks hold it to the protocol.
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cleanUp, spawnLeasehold, startStack, temporaryFolder, until } from '../support/index.ts';
+import { describeLinux, isAlive, killAfterwards } from './work-scene.ts';
+
+const { url, api } = await startStack({ steered: true });
+
+/** The command leaves a child behind. SIGUSR1 makes it succeed. */
+async function midJob(prelude = '') {
+  const [queue, file] = [randomUUID(), join(await temporaryFolder(), 'pids')];
+  await api.patch(`/v1/queues/${queue}`, { defaults: { leaseSeconds: 1 } });
+  const id = await api.enqueue(queue, { maxAttempts: 1 });
+  const script = `${prelude}\ntrap 'echo done; exit 0' USR1; sleep 600 & echo $$ $! >${file}; wait`;
+  const worker = spawnLeasehold([queue, 'sh', '-c', script], {
+    command: ['setsid', 'sdks/shell/worker.sh'],
+    env: { LEASEHOLD_URL: url },
+  });
+  const signalGroup = (signal) => process.kill(-worker.child.pid, signal);
+  cleanUp(() => isAlive(worker.child.pid) && signalGroup('SIGKILL'));
+  const [command, child] = (await until(() => readFileSync(file, 'utf8'))).split(' ').map(killAfterwards);
+  const reaches = (state) => until(async () => (await api.job(id)).state === state);
+  return { id, worker, signalGroup, command, child, reaches };
+}
+
+describeLinux('the shell worker', () => {
+  test.each(['SIGTERM', 'SIGHUP'])('finishes the job in hand after %s to its whole group', async (signal) => {
+    const { id, worker, signalGroup, command, child } = await midJob();
+    signalGroup(signal);
+    process.kill(command, 'SIGUSR1');
+    expect(await worker.exited).toMatchObject({ code: 0, stderr: '' });
+    expect(await api.job(id)).toMatchObject({ state: 'completed', result: 'done\n' });
+    expect(isAlive(child)).toBe(false);
+  });
+
+  test('fails a job whose command is killed with no stop under way, and ends its child first', async () => {
+    const { id, command, child, reaches } = await midJob('echo last words >&2');
+    process.kill(command, 'SIGTERM');
+    await reaches('failed');
+    expect(isAlive(child)).toBe(false);
+    expect((await api.job(id)).errors).toMatchObject([{ code: 'exit_143', message: 'last words\n' }]);
+  });
+
+  test('kills a cancelled command that ignores SIGTERM', async () => {
+    const { id, command, child, reaches } = await midJob("trap '' TERM");
+    await api.post(`/v1/jobs/${id}/cancel`);
+    await reaches('cancelled');
+    expect([command, child].filter(isAlive)).toEqual([]);
+  });
+
+  test('takes its command with it when it is killed', async () => {
+    const { signalGroup, command, child } = await midJob();
+    signalGroup('SIGKILL');
+    await until(() => !isAlive(command) && !isAlive(child));
+  });
+});

@@ -1,8 +1,58 @@
-"""A worker for the Leasehold job queue. The generated client for the whole API is `leasehold.client`."""
+"""Typed tasks, producers and a worker for the Leasehold job queue.
+
+`leasehold.testing` has a queue for tests, `leasehold.tracing` the middleware for OpenTelemetry, and
+`leasehold.client` the generated client for the whole API.
+"""
 
 from ._connect import connect
-from ._job import FailJob, Handler, Job, ReleaseJob, StopReason
-from ._refusal import Refusal
-from ._worker import Worker
+from ._errors import (
+    InvalidPayload,
+    InvalidResult,
+    JobFailed,
+    JobUnfinished,
+    LeaseholdError,
+    NoAnswer,
+    Refusal,
+)
+from ._handling.ending import ErrorReport
+from ._handling.job import FailJob, Handler, Job, ReleaseJob, StopReason
+from ._middleware import EnqueueNext, HandleNext, Middleware, Via
+from ._producer.asynchronous import AsyncLeasehold
+from ._producer.blocking import Leasehold
+from ._tasks.options import JobOptions, Retry
+from ._tasks.spec import Enqueued, JobSpec
+from ._tasks.task import Task
+from ._worker.health import Health
+from ._worker.settings import Outcome
+from ._worker.worker import Worker
 
-__all__ = ["FailJob", "Handler", "Job", "Refusal", "ReleaseJob", "StopReason", "Worker", "connect"]
+__all__ = [
+    "AsyncLeasehold",
+    "EnqueueNext",
+    "Enqueued",
+    "ErrorReport",
+    "FailJob",
+    "HandleNext",
+    "Handler",
+    "Health",
+    "InvalidPayload",
+    "InvalidResult",
+    "Job",
+    "JobFailed",
+    "JobOptions",
+    "JobSpec",
+    "JobUnfinished",
+    "Leasehold",
+    "LeaseholdError",
+    "Middleware",
+    "NoAnswer",
+    "Outcome",
+    "Refusal",
+    "ReleaseJob",
+    "Retry",
+    "StopReason",
+    "Task",
+    "Via",
+    "Worker",
+    "connect",
+]

@@ -1,0 +1,16 @@
+"""Logic that serves both blocking and asyncio callers is written once, as coroutines."""
+
+from collections.abc import Coroutine
+from typing import Any, TypeVar, cast
+
+Value = TypeVar("Value")
+
+
+def run_blocking(coroutine: Coroutine[Any, Any, Value]) -> Value:
+    """Runs a coroutine whose every step blocks and none suspends, which takes no event loop."""
+    try:
+        coroutine.send(None)
+    except StopIteration as end:
+        return cast(Value, end.value)
+    coroutine.close()
+    raise RuntimeError("Around a blocking call or a plain handler, middleware may await nothing but `next`.")

@@ -1,0 +1,1 @@
+"""Running a handler, as threads, event loops, processes and test queues all do."""

@@ -1,0 +1,61 @@
+import contextlib
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from .._middleware import Hooks
+from .._tasks.task import Task
+from .._tasks.variables import Payload, Result
+from .job import FailJob, Handler, Job
+
+TaskHandler = Callable[[Job[Payload]], Result | Awaitable[Result]]
+
+
+class Binding(NamedTuple):
+    handler: Handler
+    task: Task[Any, Any] | None
+    is_async: bool
+
+
+class Handlers:
+    """The handler for each type, and the middleware around them."""
+
+    def __init__(self, hooks: Hooks) -> None:
+        self.hooks = hooks
+        self.by_type: dict[str | None, Binding] = {}
+        self.task_queues: list[str] = []
+        """In the order of registration. While there is one, claims keep their numbers exact."""
+
+    def add(self, key: Task[Any, Any] | str | None, handler: Handler) -> None:
+        if not callable(handler):
+            raise TypeError(f"A handler must be a function, not {handler!r}.")
+        if not isinstance(key, Task | str | None):
+            raise TypeError(f"A handler is for a Task, for a type, or for None, not for {key!r}.")
+        task, name = (key, key.name) if isinstance(key, Task) else (None, key)
+        # Without a task on either side the later one wins, which programs may rely on.
+        if name in self.by_type and (task or self.by_type[name].task):
+            raise ValueError(f"There are two handlers for the task {name!r}.")
+        self.by_type[name] = Binding(handler, task, inspect.iscoroutinefunction(handler))
+        if task and task.queue not in self.task_queues:
+            self.task_queues.append(task.queue)
+
+    def find(self, job_type: str | None) -> Binding:
+        return self.by_type.get(job_type) or self.by_type.get(None) or _UNKNOWN
+
+
+def remember_task(handler: Handler, task: Task[Any, Any]) -> None:
+    """Lets a test run the function as the worker would, without naming its task again."""
+    with contextlib.suppress(AttributeError):
+        handler._leasehold_task = task  # type: ignore[attr-defined]
+
+
+def task_of(handler: object) -> Task[Any, Any] | None:
+    task = getattr(handler, "_leasehold_task", None)
+    return task if isinstance(task, Task) else None
+
+
+def _refuse_type(job: Job) -> None:
+    raise FailJob(f"This worker has no handler for the type {job.type!r}.", code="unknown_type")
+
+
+_UNKNOWN = Binding(_refuse_type, None, is_async=False)

@@ -1,0 +1,188 @@
+"""The one place where a handler is run."""
+
+import asyncio
+import contextlib
+import contextvars
+import inspect
+import os
+import traceback
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from typing import Any, NoReturn
+
+from .. import _forks
+from .._blocking import run_blocking
+from .._errors import InvalidPayload, InvalidResult
+from .._json import with_plain_floats, write_json
+from .._middleware import through
+from .._tasks.spec import JobSpec, copy_of
+from ..client.models import ChildJob
+from .ending import Completion, Ending, ending_for, refused_result
+from .handlers import Binding, Handlers
+from .job import Control, FailJob, Job
+
+RunOnLoop = Callable[[Coroutine[Any, Any, Any]], Any]
+"""Runs a coroutine on some event loop, and blocks until it ends."""
+
+_NOT_READ = object()
+
+
+def perform_blocking(job: Job, binding: Binding, handlers: Handlers, run_on_loop: RunOnLoop) -> Ending:
+    """For a thread with no event loop. What one handler sets in its context does not reach the next."""
+    if binding.is_async:
+        ending: Ending = contextvars.copy_context().run(run_on_loop, perform(job, binding, handlers))
+        return ending
+    performance = _Performance(job, binding, handlers, run_on_loop)
+    return contextvars.copy_context().run(run_blocking, performance.run())
+
+
+async def perform(job: Job, binding: Binding, handlers: Handlers) -> Ending:
+    """For an `async def` handler, in a task of its own."""
+    return await _Performance(job, binding, handlers, None).run()
+
+
+class _Performance:
+    __slots__ = ("_binding", "_children", "_control", "_handlers", "_job", "_payload", "_run_on_loop")
+
+    def __init__(self, job: Job, binding: Binding, handlers: Handlers, run_on_loop: RunOnLoop | None) -> None:
+        self._job = job
+        self._control = job._control
+        self._binding = binding
+        self._handlers = handlers
+        self._run_on_loop = run_on_loop
+        self._payload: Any = _NOT_READ
+        self._children: list[JobSpec[Any]] = []
+
+    async def run(self) -> Ending:
+        """Never raises."""
+        generation = _forks.generation
+        try:
+            work = self._complete()
+            ending: Ending = await (work if self._run_on_loop else _until_stopped(self._control, work))
+        except BaseException as error:
+            if _forks.generation != generation:
+                _end_fork(error)
+            ending = ending_for(error)
+        if _forks.generation != generation:
+            _end_fork(None)
+        self._control.has_ended = True
+        return ending
+
+    async def _complete(self) -> Completion:
+        job, hooks = self._job, self._handlers.hooks.handle
+        if self._handlers.task_queues:
+            job.checkpoint = with_plain_floats(job.checkpoint)
+            if not self._binding.task:
+                job.payload = with_plain_floats(job.payload)
+        if not hooks:
+            return self._write(await self._handle())
+        result = await through(hooks, self._handle_and_check, job)
+        # Middleware may have added children, and changed the result.
+        await self._take_children()
+        return self._write(result)
+
+    async def _handle_and_check(self) -> Any:
+        """So that the hooks see a result that cannot be stored as the error that it is."""
+        children = len(self._children), len(self._control.children)
+        try:
+            result = await self._handle()
+            self._write(result)
+        except BaseException:
+            # A hook may swallow the error or try again. What this try added must not be enqueued.
+            del self._children[children[0] :], self._control.children[children[1] :]
+            raise
+        return result
+
+    async def _handle(self) -> Any:
+        job, (handler, task, _) = self._job, self._binding
+        if task and job.payload is not self._payload:
+            try:
+                job.payload = self._payload = task.read_payload(job.payload)
+            except InvalidPayload as error:
+                raise FailJob(str(error), code="invalid_payload", retryable=False) from error.__cause__
+        result = handler(job)
+        if result is not None and inspect.isawaitable(result):
+            result = self._wait_for(result, self._run_on_loop) if self._run_on_loop else await result
+        if self._control.children:
+            await self._take_children()
+        return result
+
+    def _wait_for(self, awaitable: Awaitable[Any], run_on_loop: RunOnLoop) -> Any:
+        """A plain function, such as a lambda, has returned something that needs an event loop."""
+
+        async def capture() -> tuple[Any, BaseException | None]:
+            try:
+                return await _until_stopped(self._control, awaitable), None
+            except BaseException as error:
+                # Raised in a task, a SystemExit would end the loop.
+                return None, error
+
+        result, error = run_on_loop(capture())
+        if error is not None:
+            raise error
+        return result
+
+    async def _take_children(self) -> None:
+        added, self._control.children = self._control.children, []
+        try:
+            specs = list(map(_as_spec, added))
+        except Exception as error:
+            raise refused_result("invalid_request", f"A child is not a job: {error}") from error
+
+        async def keep() -> list[Any]:
+            self._children += specs
+            return []
+
+        for spec in specs:
+            spec.queue = self._control.queue if spec.queue is None else spec.queue
+        if specs:
+            await through(self._handlers.hooks.enqueue, keep, specs, "child")
+
+    def _write(self, result: Any) -> Completion:
+        task = self._binding.task
+        try:
+            result = task.write_result(result) if task else result
+            children = write_json([spec.to_dict() for spec in self._children]) if self._children else None
+            return Completion(b"null" if result is None else write_json(result), children)
+        except InvalidResult as error:
+            raise FailJob(str(error), code="invalid_result", retryable=False) from error.__cause__
+        except Exception as error:
+            code = "invalid_result" if task else "invalid_request"
+            raise refused_result(code, f"It cannot be sent as JSON: {error}") from error
+
+
+async def _until_stopped(control: Control, awaitable: Awaitable[Any]) -> Any:
+    """Has the running task cancelled when the job is told to stop."""
+    task = asyncio.current_task()
+    assert task
+
+    def interrupt() -> None:
+        with contextlib.suppress(RuntimeError):  # The loop has been closed.
+            task.get_loop().call_soon_threadsafe(task.cancel)
+
+    control.interrupt = interrupt
+    if control.stopped.is_set():
+        task.cancel()
+    try:
+        return await awaitable
+    finally:
+        control.interrupt = None
+
+
+def _as_spec(child: Any) -> JobSpec[Any]:
+    if isinstance(child, JobSpec):
+        return copy_of(child)
+    if isinstance(child, ChildJob | Mapping):
+        return JobSpec.from_dict(child.to_dict() if isinstance(child, ChildJob) else child)
+    raise TypeError(f"add_child takes a Task, a JobSpec, a ChildJob or a dict, not {type(child).__name__}.")
+
+
+def _end_fork(error: BaseException | None) -> NoReturn:
+    """A process that the handler forked has come out of it. The job is its parent's to report."""
+    status = 0 if error is None else 1
+    if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+        status = (error.code or 0) & 0xFF
+    elif error is not None:
+        with contextlib.suppress(Exception):
+            traceback.print_exception(error)
+    _forks.flush_output()
+    os._exit(status)

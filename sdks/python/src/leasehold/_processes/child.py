@@ -1,0 +1,75 @@
+"""A process that runs one handler after another, in its main thread."""
+
+import contextlib
+import dataclasses
+import os
+import queue
+import socket
+import threading
+from collections.abc import Coroutine
+from typing import Any
+
+from .. import _forks
+from .._handling.ending import Failure
+from .._handling.handlers import Handlers
+from .._handling.job import Job, tell_to_stop
+from .._handling.own_loop import OwnLoop
+from .._handling.perform import perform_blocking
+from .._worker.log import write_error
+from .family import kill_family
+from .messages import pack, receive
+
+
+class Child:
+    def __init__(self, channel: socket.socket, handlers: Handlers) -> None:
+        self._channel = channel
+        self._handlers = handlers
+        self._sending = threading.RLock()
+        self._jobs: queue.SimpleQueue[tuple[Job, str | None] | None] = queue.SimpleQueue()
+        self._loop: OwnLoop | None = None
+
+    def serve(self) -> None:
+        _forks.keep_from_children(self._channel)
+        threading.Thread(target=self._listen, name="leasehold-channel", daemon=True).start()
+        with _forks.default_signals_in_children():
+            while work := self._jobs.get():
+                job, job_type = work
+                ending = perform_blocking(
+                    job, self._handlers.find(job_type), self._handlers, self._run_on_loop
+                )
+                _forks.flush_output()
+                self._send(
+                    "ending", dataclasses.replace(ending, cause=None) if type(ending) is Failure else ending
+                )
+        for middleware in self._handlers.hooks.middleware:
+            with contextlib.suppress(Exception):
+                middleware.flush()
+
+    def _listen(self) -> None:
+        with self._channel.makefile("rb") as channel:
+            while message := receive(channel):
+                kind, content = message
+                if kind == "job":
+                    job: Job = Job(content)
+                    control = job._control
+                    control.note = self._send
+                    self._jobs.put((job, content["type"]))
+                elif kind == "stop":
+                    tell_to_stop(job, control, content)
+                else:
+                    return self._jobs.put(None)
+        # The worker is gone. The nursery sees to this as well, unless it went too.
+        return kill_family(os.getpid())
+
+    def _send(self, kind: str, content: object) -> None:
+        # A process that the handler forked has no channel, and a worker that is gone hears nothing.
+        with contextlib.suppress(OSError), self._sending:
+            self._channel.sendall(pack(kind, content))
+
+    def _run_on_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        # One loop for all of the process's jobs, so that what they share, such as a connection pool, lasts.
+        if self._loop is None:
+            self._loop = OwnLoop(
+                lambda error: write_error("Something that a handler left behind raised.", error)
+            )
+        return self._loop.run(coroutine)

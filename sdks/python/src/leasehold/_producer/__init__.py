@@ -1,0 +1,1 @@
+"""Enqueueing jobs and following them, for blocking and asyncio programs."""

@@ -1,0 +1,97 @@
+import asyncio
+from collections.abc import Iterable
+from typing import Any, Self, Unpack, overload
+
+from .._tasks.options import JobOptions
+from .._tasks.spec import Enqueued, JobSpec
+from .._tasks.task import Task, as_spec
+from .._tasks.variables import Payload, Result
+from ..client import models
+from .base import Backend, JobId, Producer
+from .remote import Remote
+
+
+class AsyncLeasehold(Producer):
+    """`Leasehold` for asyncio. It may be made before there is an event loop, and used on several."""
+
+    @overload
+    async def enqueue(
+        self,
+        task: Task[Payload, Result],
+        /,
+        payload: Payload,
+        *,
+        transaction: object = None,
+        **options: Unpack[JobOptions],
+    ) -> Enqueued[Result]: ...
+    @overload
+    async def enqueue(
+        self,
+        queue: str,
+        /,
+        payload: Any = None,
+        *,
+        type: str | None = None,
+        transaction: object = None,
+        **options: Unpack[JobOptions],
+    ) -> Enqueued[Any]: ...
+    async def enqueue(
+        self,
+        target: Any,
+        /,
+        payload: Any = None,
+        *,
+        type: Any = None,
+        transaction: Any = None,
+        **options: Any,
+    ) -> Enqueued[Any]:
+        """Stores one job. With an async psycopg or SQLAlchemy `transaction`, only if that commits."""
+        return await self._enqueue(as_spec(target, payload, type, options), transaction)
+
+    async def enqueue_bulk(
+        self, jobs: Iterable[JobSpec[Any]], *, shuffle: bool = False, transaction: object = None
+    ) -> list[Enqueued[Any]]:
+        """Stores all of the jobs or none, and answers in their order."""
+        return await self._enqueue_bulk(jobs, transaction, shuffle)
+
+    async def get(self, job: JobId) -> models.Job:
+        return await self._get(job)
+
+    async def wait(self, job: JobId, *, timeout: float | None = None) -> models.Job:
+        """Gives the job once it has finished in any way. Raises `JobUnfinished` after `timeout` seconds."""
+        return await self._wait(job, timeout)
+
+    async def result(
+        self,
+        job: str | Enqueued[Result],
+        task: Task[Any, Result] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> Result:
+        """Waits for the result, or raises `JobFailed`. For a bare id, `task` gives the result its type."""
+        result: Result = await self._result(job, task, timeout)
+        return result
+
+    async def cancel(self, job: JobId) -> models.Job:
+        return await self._cancel(job)
+
+    async def aclose(self) -> None:
+        """Closes this event loop's idle connections. A later call opens new ones."""
+        if backend := self._backends.pop(asyncio.get_running_loop(), None):
+            await backend.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    def _backend(self) -> Backend:
+        # Connections and waiting calls belong to one loop. A forked child has a loop of its own too.
+        loop = asyncio.get_running_loop()
+        if loop not in self._backends:
+            for other in list(self._backends):
+                if isinstance(other, asyncio.AbstractEventLoop) and other.is_closed():
+                    self._backends.pop(other, None)
+            self._backends[loop] = Remote(self._address, *self._limits, is_async=True)
+        return self._backends[loop]

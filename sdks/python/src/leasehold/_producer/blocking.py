@@ -1,0 +1,97 @@
+from collections.abc import Iterable
+from typing import Any, Self, Unpack, overload
+
+from .. import _forks
+from .._blocking import run_blocking
+from .._tasks.options import JobOptions
+from .._tasks.spec import Enqueued, JobSpec
+from .._tasks.task import Task, as_spec
+from .._tasks.variables import Payload, Result
+from ..client import models
+from .base import Backend, JobId, Producer
+from .remote import Remote
+
+
+class Leasehold(Producer):
+    """Enqueues jobs and follows them. One serves all of a program's threads, and survives a fork.
+
+    Every call raises `Refusal` if the service refuses it, and `NoAnswer` if no answer comes.
+    """
+
+    @overload
+    def enqueue(
+        self,
+        task: Task[Payload, Result],
+        /,
+        payload: Payload,
+        *,
+        transaction: object = None,
+        **options: Unpack[JobOptions],
+    ) -> Enqueued[Result]: ...
+    @overload
+    def enqueue(
+        self,
+        queue: str,
+        /,
+        payload: Any = None,
+        *,
+        type: str | None = None,
+        transaction: object = None,
+        **options: Unpack[JobOptions],
+    ) -> Enqueued[Any]: ...
+    def enqueue(
+        self,
+        target: Any,
+        /,
+        payload: Any = None,
+        *,
+        type: Any = None,
+        transaction: Any = None,
+        **options: Any,
+    ) -> Enqueued[Any]:
+        """Stores one job. With a psycopg or SQLAlchemy `transaction`, only if that commits."""
+        return run_blocking(self._enqueue(as_spec(target, payload, type, options), transaction))
+
+    def enqueue_bulk(
+        self, jobs: Iterable[JobSpec[Any]], *, shuffle: bool = False, transaction: object = None
+    ) -> list[Enqueued[Any]]:
+        """Stores all of the jobs or none, and answers in their order."""
+        return run_blocking(self._enqueue_bulk(jobs, transaction, shuffle))
+
+    def get(self, job: JobId) -> models.Job:
+        return run_blocking(self._get(job))
+
+    def wait(self, job: JobId, *, timeout: float | None = None) -> models.Job:
+        """Gives the job once it has finished in any way. Raises `JobUnfinished` after `timeout` seconds."""
+        return run_blocking(self._wait(job, timeout))
+
+    def result(
+        self,
+        job: str | Enqueued[Result],
+        task: Task[Any, Result] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> Result:
+        """Waits for the result, or raises `JobFailed`. For a bare id, `task` gives the result its type."""
+        result: Result = run_blocking(self._result(job, task, timeout))
+        return result
+
+    def cancel(self, job: JobId) -> models.Job:
+        return run_blocking(self._cancel(job))
+
+    def close(self) -> None:
+        """Closes the idle connections. A later call opens new ones."""
+        if backend := self._backends.pop(_forks.generation, None):
+            run_blocking(backend.close())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _backend(self) -> Backend:
+        # A forked child starts anew: the parent's has its sockets, its keys, and perhaps a lock that is held.
+        return self._backends.get(_forks.generation) or self._backends.setdefault(
+            _forks.generation, Remote(self._address, *self._limits, is_async=False)
+        )

@@ -1,0 +1,90 @@
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .._errors import NoAnswer, Refusal, blames_content
+from .._http.link import one_for_each
+from .attempt import Attempt
+from .service import TRY_SECONDS, Service
+
+MOST_JOBS = 1000
+_MOST_BYTES = 4 * 2**20
+
+Result = dict[str, Any]
+OnResult = Callable[[Attempt, Result], object]
+Item = tuple[bytes, Attempt, OnResult]
+
+
+class Batcher:
+    """Merges one kind of lease call: it sends at once when idle, and gathers while a call is in flight."""
+
+    def __init__(self, service: Service, action: str, spawn: Callable[[Any], asyncio.Task[Any]]) -> None:
+        self.try_seconds: float = TRY_SECONDS
+        self._service = service
+        self._path = f"/v1/leases/{action}"
+        self._spawn = spawn
+        self._pending: deque[Item] = deque()
+        self._is_sending = False
+
+    def add(self, attempt: Attempt, fields: bytes, on_result: OnResult) -> None:
+        """`fields` is JSON to follow the lease's, from its comma on. A refusal also comes as a result."""
+        self._pending.append((b"{%b%b}" % (attempt.lease, fields), attempt, on_result))
+        if not self._is_sending:
+            self._start()
+
+    def lend(self, most: int) -> list[Item]:
+        """Gives what is pending for another request to carry, if that is `most` or fewer."""
+        return self._take() if len(self._pending) <= most else []
+
+    def take_back(self, items: list[Item]) -> None:
+        self._pending.extendleft(reversed(items))
+        if items and not self._is_sending:
+            self._start()
+
+    def _start(self) -> None:
+        self._is_sending = True
+        self._spawn(self._drain())
+
+    async def _drain(self) -> None:
+        # The claim that these jobs made room for leaves within two turns of the loop, and may carry them.
+        for _ in range(3):
+            await asyncio.sleep(0)
+        while self._pending:
+            await self._send(self._take())
+        self._is_sending = False
+
+    def _take(self) -> list[Item]:
+        items: list[Item] = []
+        size = 0
+        while self._pending and len(items) < MOST_JOBS:
+            size += len(self._pending[0][0])
+            if items and size > _MOST_BYTES:
+                break
+            items.append(self._pending.popleft())
+        return items
+
+    async def _send(self, items: list[Item]) -> None:
+        try:
+            answer = await self._service.post(
+                self._path, b'{"jobs":%b}' % listed(items), "results", self.try_seconds
+            )
+            results = one_for_each(answer["results"], len(items))
+        except Refusal as refusal:
+            if len(items) > 1 and blames_content(refusal):
+                # One bad item has the whole call refused. Halving finds it and spares the others.
+                await self._send(items[: len(items) // 2])
+                return await self._send(items[len(items) // 2 :])
+            results = [{"ok": False, "code": refusal.code, "detail": refusal.detail}] * len(items)
+        except NoAnswer as error:
+            results = [{"ok": False, "code": "unexpected_answer", "detail": error.reason}] * len(items)
+        return deliver(items, results)
+
+
+def listed(items: list[Item]) -> bytes:
+    return b"[%b]" % b",".join([item[0] for item in items])
+
+
+def deliver(items: list[Item], results: Iterable[Result]) -> None:
+    for (_, attempt, on_result), result in zip(items, results, strict=True):
+        on_result(attempt, result)

@@ -1,0 +1,168 @@
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Any
+
+from .._handling.ending import Completion, Ending, Failure, Release
+from .._handling.job import StopReason
+from .attempt import Attempt
+from .batcher import Batcher, Result
+from .heartbeats import Heartbeats
+from .log import Log
+from .pace import LONGEST_WAIT_SECONDS
+from .reports import Reports
+from .runners import Runner
+from .service import Service
+from .settings import Outcome, Settings
+from .slots import Slots
+
+# A deploy's SIGTERM may end a handler's subprocess a moment before the worker hears of its own.
+_SIGNAL_LAG_SECONDS = 0.1
+_LEAST_STALL_SECONDS = 0.5
+
+
+class Custody:
+    """What happens to each job from its claim to the answer to its report."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        service: Service,
+        runner: Runner,
+        log: Log,
+        spawn: Callable[[Any], asyncio.Task[Any]],
+        on_room: Callable[[], None],
+        on_outcome: Callable[[Attempt, Outcome], None] | None,
+    ) -> None:
+        self.slots = Slots(settings)
+        self.reports = Reports(service, log, spawn, self._reported, self._lose)
+        self.is_stopping = False
+        """Set from any thread."""
+        self._heartbeats = Heartbeats(
+            Batcher(service, "heartbeat", spawn),
+            log,
+            settings.heartbeat_seconds,
+            on_cancel=lambda attempt: self.stop(attempt, "cancelled"),
+            on_lost=self._lose,
+        )
+        self._stuck_seconds = settings.stuck_seconds
+        self._runner = runner
+        self._log = log
+        self._on_room = on_room
+        self._on_outcome = on_outcome
+        self._stall = (0.0, 0.0)
+
+    def accept(self, jobs: list[dict[str, Any]]) -> None:
+        now = time.monotonic()
+        for claimed in jobs:
+            self.slots.take(Attempt(claimed, now))
+        self._start_waiting()
+
+    def tend(self, late_seconds: float) -> None:
+        """Called many times a second while there are jobs in hand, in place of timers for each."""
+        now, slots = time.monotonic(), self.slots
+        if late_seconds >= _LEAST_STALL_SECONDS:
+            self._stall = (now, late_seconds)
+        if slots.pace.may_claim_ahead:
+            for attempt in [each for each in slots.waiting if now - each.claimed_at >= LONGEST_WAIT_SECONDS]:
+                attempt.is_surplus = True
+                self._put_back(attempt)
+        self._heartbeats.renew_due(slots.held(), now)
+        for attempt in [each for each in slots.running if now - each.told_at >= self._stuck_seconds]:
+            self._call_stuck(attempt)
+
+    def stop(self, attempt: Attempt, reason: StopReason) -> None:
+        """Tells a handler to give up."""
+        if attempt.stop_reason in (reason, "lease_lost") or (attempt.stop_reason and reason != "lease_lost"):
+            return
+        if attempt.stop_reason is None:
+            attempt.told_at = time.monotonic()
+        attempt.stop_reason = reason
+        if attempt in self.slots.running:
+            self._runner.stop(attempt, reason)
+        else:
+            self.end(attempt, Release())
+
+    def put_back_waiting(self) -> None:
+        for attempt in list(self.slots.waiting):
+            self._put_back(attempt)
+
+    def end(self, attempt: Attempt, ending: Ending) -> None:
+        if attempt.is_ended:
+            return
+        if attempt in self.slots.stuck:
+            self._log.warn(f"The handler of job {attempt.id} no longer holds its slot.")
+        self._free(attempt)
+        if attempt.stop_reason == "lease_lost":
+            self._reported(attempt, Outcome("lost"))
+        elif isinstance(ending, Completion | Release):
+            self.reports.send(attempt, ending)
+        elif attempt.stop_reason:
+            # A handler that stopped when asked to has not failed.
+            self.reports.send(attempt, Release())
+        elif ending.is_deliberate:
+            self.reports.send(attempt, ending)
+        else:
+            asyncio.get_running_loop().call_later(
+                _SIGNAL_LAG_SECONDS, self._fail_unless_stopping, attempt, ending
+            )
+        self._start_waiting()
+
+    def _fail_unless_stopping(self, attempt: Attempt, failure: Failure) -> None:
+        if self.is_stopping:
+            self._log.warn(f"Job {attempt.id} is released, since it failed as the worker stopped.", failure)
+        self.reports.send(attempt, Release() if self.is_stopping else failure)
+
+    def _start_waiting(self) -> None:
+        if self.is_stopping:
+            self.put_back_waiting()
+        while attempt := self.slots.start_next():
+            self._runner.start(attempt, self.end)
+
+    def _put_back(self, attempt: Attempt) -> None:
+        self._free(attempt)
+        self.reports.put_back(attempt)
+
+    def _free(self, attempt: Attempt) -> None:
+        attempt.is_ended = True
+        self.slots.give_up(attempt)
+        self.slots.reporting += 1
+        self._on_room()
+
+    def _call_stuck(self, attempt: Attempt) -> None:
+        attempt.told_at = float("inf")
+        self.slots.stuck.append(attempt)
+        remedy = "Its process is killed." if self._runner.kill(attempt) else "It holds a slot until it ends."
+        self._log.warn(
+            f"Job {attempt.id} is stuck: its handler still runs {self._stuck_seconds:g} s after being told "
+            f"to stop ({attempt.stop_reason}). {remedy}"
+        )
+        self._start_waiting()
+        self._on_room()
+
+    def _lose(self, attempt: Attempt, result: Result) -> None:
+        stalled_until, stall_seconds = self._stall
+        if result["code"] != "lease_lost":
+            reason = f"{result['code']}: {result['detail']}"
+        elif attempt.seconds_to_timeout() <= 0:
+            reason = "it ran past its time-out."
+        elif stalled_until > attempt.claimed_at and stall_seconds >= attempt.claimed["leaseSeconds"] / 2:
+            reason = (
+                f"the worker was blocked for {stall_seconds:.1f} s. "
+                "A handler that holds the GIL needs processes=True."
+            )
+        else:
+            reason = (
+                "it ran out or reached its time-out." if attempt.claimed["timeoutAt"] else "it has ended."
+            )
+        self._log.warn(f"Job {attempt.id} lost its lease: {reason}")
+        if not attempt.is_ended:
+            self.stop(attempt, "lease_lost")
+
+    def _reported(self, attempt: Attempt, outcome: Outcome) -> None:
+        was_behind = self.slots.is_behind()
+        self.slots.reporting -= 1
+        if was_behind:
+            self._on_room()
+        if self._on_outcome and not attempt.is_surplus:
+            self._on_outcome(attempt, outcome)

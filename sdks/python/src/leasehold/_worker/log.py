@@ -1,0 +1,52 @@
+import contextlib
+import logging
+import re
+import textwrap
+
+from .._handling.ending import Failure, ending_for
+from .errands import Threads
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_MOST_WAITING_LINES = 10_000
+_CLOSE_SECONDS = 2
+
+_logger = logging.getLogger("leasehold")
+
+
+class Log:
+    """Writes from a thread of its own, so that a logger which stalls or raises costs no lease."""
+
+    def __init__(self) -> None:
+        self._thread = Threads("leasehold-log", most=1)
+
+    def warn(self, message: str, failure: Failure | None = None) -> None:
+        if self._thread.backlog < _MOST_WAITING_LINES:
+            self._thread.post(write_line, message, failure)
+
+    def close(self) -> None:
+        self._thread.close(_CLOSE_SECONDS)
+
+
+def write_error(message: str, error: BaseException) -> None:
+    ending = ending_for(error)
+    write_line(message, ending if isinstance(ending, Failure) else None)
+
+
+def write_line(message: str, failure: Failure | None = None) -> None:
+    with contextlib.suppress(BaseException):
+        if not _logger.isEnabledFor(logging.WARNING):
+            return
+        cause = failure.cause if failure else None
+        # Error trackers read `exc_info`. Formatters print `exc_text` instead, which is made safe here.
+        exc_info = None if cause is None else (type(cause), cause, cause.__traceback__)
+        line = _escaped(message).replace("\n", "\\n")
+        record = _logger.makeRecord(_logger.name, logging.WARNING, __file__, 0, line, (), exc_info)
+        if failure:
+            record.exc_text = textwrap.indent(
+                _escaped(failure.error.stack or failure.error.message).rstrip(), "  "
+            )
+        _logger.handle(record)
+
+
+def _escaped(text: str) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,0 +1,51 @@
+import asyncio
+import itertools
+import time
+from typing import Any
+
+from .._errors import NoAnswer, Refusal, blames_content, is_transient
+from .._http.address import Address
+from .._http.link import Link, backoff
+from .log import Log
+
+# Short enough that a call into a dead connection is repeated before a 30 s lease runs out.
+TRY_SECONDS = 15
+_LONGEST_TRY_SECONDS = 120
+
+
+class Service:
+    """A worker's calls are all safe to repeat. Each is, until the service answers or refuses it."""
+
+    def __init__(self, address: Address, log: Log) -> None:
+        self.link = Link(address, is_async=True)
+        self.is_connected = False
+        self._has_answered = False
+        self._is_outage_logged = False
+        self._log = log
+
+    async def post(
+        self, path: str, body: bytes, field: str, seconds: float = TRY_SECONDS, exact: bool = False
+    ) -> dict[str, Any]:
+        failures = itertools.count(1)
+        while True:
+            began = time.monotonic()
+            try:
+                answer = await self.link.call(path, body, seconds=seconds, field=field, exact=exact)
+            except (Refusal, NoAnswer) as error:
+                if not self._is_outage(error):
+                    raise
+                if not self._is_outage_logged:
+                    self._log.warn(f"The service is not answering, and is tried until it does. {error}")
+                self.is_connected, self._is_outage_logged = False, True
+            else:
+                self.is_connected, self._has_answered, self._is_outage_logged = True, True, False
+                return answer
+            if time.monotonic() - began >= seconds and len(body) > 2**16:
+                # A large body on a slow line would never get through in the same time.
+                seconds = min(seconds * 2, _LONGEST_TRY_SECONDS)
+            await asyncio.sleep(backoff(next(failures)))
+
+    def _is_outage(self, error: Refusal | NoAnswer) -> bool:
+        # A proxy that has lost its backend may answer anything. From the start, that is a wrong URL instead.
+        is_foreign = isinstance(error, Refusal) and error.code.startswith("http_")
+        return is_transient(error) or (is_foreign and self._has_answered and not blames_content(error))

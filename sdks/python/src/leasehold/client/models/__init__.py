@@ -1,0 +1,199 @@
+"""Contains all the data models used in inputs/outputs"""
+
+from .activity_point import ActivityPoint
+from .api_key import ApiKey
+from .api_key_list import ApiKeyList
+from .batch_enqueue_request import BatchEnqueueRequest
+from .batch_enqueue_response import BatchEnqueueResponse
+from .bulk_action_request import BulkActionRequest
+from .bulk_action_response import BulkActionResponse
+from .bulk_enqueue_request import BulkEnqueueRequest
+from .bulk_enqueue_response import BulkEnqueueResponse
+from .child_job import ChildJob
+from .child_job_on_dependency_failure import ChildJobOnDependencyFailure
+from .child_job_on_duplicate import ChildJobOnDuplicate
+from .child_job_unique_until import ChildJobUniqueUntil
+from .claim_request import ClaimRequest
+from .claim_response import ClaimResponse
+from .claimed_job import ClaimedJob
+from .complete_batch_request import CompleteBatchRequest
+from .complete_batch_response import CompleteBatchResponse
+from .complete_item import CompleteItem
+from .complete_request import CompleteRequest
+from .complete_response import CompleteResponse
+from .complete_result import CompleteResult
+from .created_api_key import CreatedApiKey
+from .current_key import CurrentKey
+from .deleted_queue import DeletedQueue
+from .diagnostic_check import DiagnosticCheck
+from .diagnostics import Diagnostics
+from .enqueue_result import EnqueueResult
+from .enqueued_job import EnqueuedJob
+from .error_count import ErrorCount
+from .error_count_list import ErrorCountList
+from .error_report import ErrorReport
+from .fail_batch_request import FailBatchRequest
+from .fail_batch_response import FailBatchResponse
+from .fail_item import FailItem
+from .fail_request import FailRequest
+from .fail_response import FailResponse
+from .fail_result import FailResult
+from .failure_rate import FailureRate
+from .get_activity_period import GetActivityPeriod
+from .get_queue_activity_period import GetQueueActivityPeriod
+from .group import Group
+from .group_backoff import GroupBackoff
+from .group_counts import GroupCounts
+from .group_error_count import GroupErrorCount
+from .group_list import GroupList
+from .group_patch import GroupPatch
+from .group_patch_reset_item import GroupPatchResetItem
+from .health import Health
+from .heartbeat_batch_request import HeartbeatBatchRequest
+from .heartbeat_batch_response import HeartbeatBatchResponse
+from .heartbeat_item import HeartbeatItem
+from .heartbeat_request import HeartbeatRequest
+from .heartbeat_response import HeartbeatResponse
+from .heartbeat_result import HeartbeatResult
+from .job import Job
+from .job_error import JobError
+from .job_list import JobList
+from .job_patch import JobPatch
+from .job_reason import JobReason
+from .job_state import JobState
+from .metadata import Metadata
+from .new_api_key import NewApiKey
+from .new_api_key_scopes_item import NewApiKeyScopesItem
+from .new_job import NewJob
+from .new_job_on_dependency_failure import NewJobOnDependencyFailure
+from .new_job_on_duplicate import NewJobOnDuplicate
+from .new_job_unique_until import NewJobUniqueUntil
+from .new_schedule import NewSchedule
+from .new_schedule_catch_up import NewScheduleCatchUp
+from .new_schedule_overlap import NewScheduleOverlap
+from .problem_details import ProblemDetails
+from .queue import Queue
+from .queue_activity import QueueActivity
+from .queue_defaults import QueueDefaults
+from .queue_list import QueueList
+from .queue_patch import QueuePatch
+from .queue_patch_reset_item import QueuePatchResetItem
+from .queued_job import QueuedJob
+from .rate_limit import RateLimit
+from .release_batch_request import ReleaseBatchRequest
+from .release_batch_response import ReleaseBatchResponse
+from .release_item import ReleaseItem
+from .release_item_hold import ReleaseItemHold
+from .release_request import ReleaseRequest
+from .release_request_hold import ReleaseRequestHold
+from .release_response import ReleaseResponse
+from .release_result import ReleaseResult
+from .retention import Retention
+from .retry_policy import RetryPolicy
+from .schedule import Schedule
+from .schedule_error import ScheduleError
+from .schedule_list import ScheduleList
+from .schedule_patch import SchedulePatch
+from .state_counts import StateCounts
+from .worker_info import WorkerInfo
+from .worker_list import WorkerList
+
+__all__ = (
+    "ActivityPoint",
+    "ApiKey",
+    "ApiKeyList",
+    "BatchEnqueueRequest",
+    "BatchEnqueueResponse",
+    "BulkActionRequest",
+    "BulkActionResponse",
+    "BulkEnqueueRequest",
+    "BulkEnqueueResponse",
+    "ChildJob",
+    "ChildJobOnDependencyFailure",
+    "ChildJobOnDuplicate",
+    "ChildJobUniqueUntil",
+    "ClaimedJob",
+    "ClaimRequest",
+    "ClaimResponse",
+    "CompleteBatchRequest",
+    "CompleteBatchResponse",
+    "CompleteItem",
+    "CompleteRequest",
+    "CompleteResponse",
+    "CompleteResult",
+    "CreatedApiKey",
+    "CurrentKey",
+    "DeletedQueue",
+    "DiagnosticCheck",
+    "Diagnostics",
+    "EnqueuedJob",
+    "EnqueueResult",
+    "ErrorCount",
+    "ErrorCountList",
+    "ErrorReport",
+    "FailBatchRequest",
+    "FailBatchResponse",
+    "FailItem",
+    "FailRequest",
+    "FailResponse",
+    "FailResult",
+    "FailureRate",
+    "GetActivityPeriod",
+    "GetQueueActivityPeriod",
+    "Group",
+    "GroupBackoff",
+    "GroupCounts",
+    "GroupErrorCount",
+    "GroupList",
+    "GroupPatch",
+    "GroupPatchResetItem",
+    "Health",
+    "HeartbeatBatchRequest",
+    "HeartbeatBatchResponse",
+    "HeartbeatItem",
+    "HeartbeatRequest",
+    "HeartbeatResponse",
+    "HeartbeatResult",
+    "Job",
+    "JobError",
+    "JobList",
+    "JobPatch",
+    "JobReason",
+    "JobState",
+    "Metadata",
+    "NewApiKey",
+    "NewApiKeyScopesItem",
+    "NewJob",
+    "NewJobOnDependencyFailure",
+    "NewJobOnDuplicate",
+    "NewJobUniqueUntil",
+    "NewSchedule",
+    "NewScheduleCatchUp",
+    "NewScheduleOverlap",
+    "ProblemDetails",
+    "Queue",
+    "QueueActivity",
+    "QueueDefaults",
+    "QueuedJob",
+    "QueueList",
+    "QueuePatch",
+    "QueuePatchResetItem",
+    "RateLimit",
+    "ReleaseBatchRequest",
+    "ReleaseBatchResponse",
+    "ReleaseItem",
+    "ReleaseItemHold",
+    "ReleaseRequest",
+    "ReleaseRequestHold",
+    "ReleaseResponse",
+    "ReleaseResult",
+    "Retention",
+    "RetryPolicy",
+    "Schedule",
+    "ScheduleError",
+    "ScheduleList",
+    "SchedulePatch",
+    "StateCounts",
+    "WorkerInfo",
+    "WorkerList",
+)

@@ -1,0 +1,276 @@
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+if TYPE_CHECKING:
+    from ..models.group_backoff import GroupBackoff
+    from ..models.queue_defaults import QueueDefaults
+    from ..models.rate_limit import RateLimit
+    from ..models.retention import Retention
+    from ..models.state_counts import StateCounts
+
+
+T = TypeVar("T", bound="Queue")
+
+
+@_attrs_define
+class Queue:
+    """A queue, with its settings and counts. A null limit is no limit."""
+
+    name: str
+    """ The queue's name. """
+    paused: bool
+    """ No job is handed out. Enqueues are still accepted. """
+    concurrency: int | None
+    """ The most jobs that run at once. """
+    rate_limit: None | RateLimit
+    """ How often jobs may start. """
+    group_concurrency: int | None
+    """ The most jobs of one group that run at once. """
+    group_rate_limit: None | RateLimit
+    """ How often one group's jobs may start. """
+    group_ordered: bool
+    """ Each group's jobs run one at a time, in the order in which they could first run. """
+    group_backoff: GroupBackoff | None
+    """ How failing groups are slowed down. """
+    max_pass_over_seconds: float
+    """ How long a costly job is passed over before a worker drains for it. Default 60. """
+    defaults: QueueDefaults
+    """ Values for jobs and claims that give none. """
+    retention: Retention
+    """ How long finished jobs are kept. """
+    held_until: datetime.datetime | None
+    """ Until when a `release` with `hold` keeps its jobs back. """
+    counts: StateCounts
+    """ Jobs counted by state. """
+    oldest_ready_seconds: float | None
+    """ How long its oldest ready job has waited. A lower bound when the ready jobs span more than 100 pairs of
+    group and priority. """
+    blocked_groups: int
+    """ Groups that are paused, suspended, held or backing off, counted up to 100,000. """
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        from ..models.group_backoff import GroupBackoff  # noqa: PLC0415
+        from ..models.rate_limit import RateLimit  # noqa: PLC0415
+
+        name = self.name
+
+        paused = self.paused
+
+        concurrency: int | None
+        concurrency = self.concurrency
+
+        rate_limit: dict[str, Any] | None
+        if isinstance(self.rate_limit, RateLimit):
+            rate_limit = self.rate_limit.to_dict()
+        else:
+            rate_limit = self.rate_limit
+
+        group_concurrency: int | None
+        group_concurrency = self.group_concurrency
+
+        group_rate_limit: dict[str, Any] | None
+        if isinstance(self.group_rate_limit, RateLimit):
+            group_rate_limit = self.group_rate_limit.to_dict()
+        else:
+            group_rate_limit = self.group_rate_limit
+
+        group_ordered = self.group_ordered
+
+        group_backoff: dict[str, Any] | None
+        if isinstance(self.group_backoff, GroupBackoff):
+            group_backoff = self.group_backoff.to_dict()
+        else:
+            group_backoff = self.group_backoff
+
+        max_pass_over_seconds = self.max_pass_over_seconds
+
+        defaults = self.defaults.to_dict()
+
+        retention = self.retention.to_dict()
+
+        held_until: None | str
+        if isinstance(self.held_until, datetime.datetime):
+            held_until = self.held_until.isoformat()
+        else:
+            held_until = self.held_until
+
+        counts = self.counts.to_dict()
+
+        oldest_ready_seconds: float | None
+        oldest_ready_seconds = self.oldest_ready_seconds
+
+        blocked_groups = self.blocked_groups
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "name": name,
+                "paused": paused,
+                "concurrency": concurrency,
+                "rateLimit": rate_limit,
+                "groupConcurrency": group_concurrency,
+                "groupRateLimit": group_rate_limit,
+                "groupOrdered": group_ordered,
+                "groupBackoff": group_backoff,
+                "maxPassOverSeconds": max_pass_over_seconds,
+                "defaults": defaults,
+                "retention": retention,
+                "heldUntil": held_until,
+                "counts": counts,
+                "oldestReadySeconds": oldest_ready_seconds,
+                "blockedGroups": blocked_groups,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.group_backoff import GroupBackoff  # noqa: PLC0415
+        from ..models.queue_defaults import QueueDefaults  # noqa: PLC0415
+        from ..models.rate_limit import RateLimit  # noqa: PLC0415
+        from ..models.retention import Retention  # noqa: PLC0415
+        from ..models.state_counts import StateCounts  # noqa: PLC0415
+
+        d = dict(src_dict)
+        name = d.pop("name")
+
+        paused = d.pop("paused")
+
+        def _parse_concurrency(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        concurrency = _parse_concurrency(d.pop("concurrency"))
+
+        def _parse_rate_limit(data: object) -> None | RateLimit:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                rate_limit_type_0 = RateLimit.from_dict(data)
+
+                return rate_limit_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | RateLimit, data)
+
+        rate_limit = _parse_rate_limit(d.pop("rateLimit"))
+
+        def _parse_group_concurrency(data: object) -> int | None:
+            if data is None:
+                return data
+            return cast(int | None, data)
+
+        group_concurrency = _parse_group_concurrency(d.pop("groupConcurrency"))
+
+        def _parse_group_rate_limit(data: object) -> None | RateLimit:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                group_rate_limit_type_0 = RateLimit.from_dict(data)
+
+                return group_rate_limit_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | RateLimit, data)
+
+        group_rate_limit = _parse_group_rate_limit(d.pop("groupRateLimit"))
+
+        group_ordered = d.pop("groupOrdered")
+
+        def _parse_group_backoff(data: object) -> GroupBackoff | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                group_backoff_type_0 = GroupBackoff.from_dict(data)
+
+                return group_backoff_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(GroupBackoff | None, data)
+
+        group_backoff = _parse_group_backoff(d.pop("groupBackoff"))
+
+        max_pass_over_seconds = d.pop("maxPassOverSeconds")
+
+        defaults = QueueDefaults.from_dict(d.pop("defaults"))
+
+        retention = Retention.from_dict(d.pop("retention"))
+
+        def _parse_held_until(data: object) -> datetime.datetime | None:
+            if data is None:
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                held_until_type_0 = datetime.datetime.fromisoformat(data)
+
+                return held_until_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(datetime.datetime | None, data)
+
+        held_until = _parse_held_until(d.pop("heldUntil"))
+
+        counts = StateCounts.from_dict(d.pop("counts"))
+
+        def _parse_oldest_ready_seconds(data: object) -> float | None:
+            if data is None:
+                return data
+            return cast(float | None, data)
+
+        oldest_ready_seconds = _parse_oldest_ready_seconds(d.pop("oldestReadySeconds"))
+
+        blocked_groups = d.pop("blockedGroups")
+
+        queue = cls(
+            name=name,
+            paused=paused,
+            concurrency=concurrency,
+            rate_limit=rate_limit,
+            group_concurrency=group_concurrency,
+            group_rate_limit=group_rate_limit,
+            group_ordered=group_ordered,
+            group_backoff=group_backoff,
+            max_pass_over_seconds=max_pass_over_seconds,
+            defaults=defaults,
+            retention=retention,
+            held_until=held_until,
+            counts=counts,
+            oldest_ready_seconds=oldest_ready_seconds,
+            blocked_groups=blocked_groups,
+        )
+
+        queue.additional_properties = d
+        return queue
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

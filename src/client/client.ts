@@ -8,22 +8,19 @@ import type {
   QueuedJob,
 } from '../contract/index.ts';
 import { type CallOptions, type ClientOptions, Connection } from './connection.ts';
-import { BatchRoute } from './enqueue/batch-route.ts';
-import { BulkEnqueues } from './enqueue/bulk.ts';
-import { MergedEnqueues } from './enqueue/merged.ts';
+import { type BulkOptions, type EnqueueOptions, Producer } from './enqueue/producer.ts';
+import type { JsonMode } from './json/parse-answer.ts';
+import type { Middleware } from './middleware.ts';
 import { randomId } from './random-id.ts';
 import { Groups } from './resources/groups.ts';
-import { Jobs } from './resources/jobs.ts';
+import { Jobs, type WaitOptions } from './resources/jobs.ts';
 import { Keys } from './resources/keys.ts';
 import { Leases } from './resources/leases.ts';
 import { Queues } from './resources/queues.ts';
 import { Schedules } from './resources/schedules.ts';
 import { Workers } from './resources/workers.ts';
-
-export interface BulkOptions extends CallOptions {
-  /** Lines the jobs up by a hash of their content, to spread similar ones apart. */
-  shuffle?: boolean;
-}
+import type { JobOptions } from './tasks/job-options.ts';
+import { readAs, Task } from './tasks/task.ts';
 
 /** The whole HTTP API. It needs no closing: idle connections do not keep a process alive. */
 export class Leasehold {
@@ -34,16 +31,17 @@ export class Leasehold {
   readonly schedules: Schedules;
   readonly workers: Workers;
   readonly keys: Keys;
+  readonly middleware: readonly Middleware[];
+  readonly json: JsonMode;
   readonly #connection: Connection;
-  readonly #merged: MergedEnqueues;
-  readonly #bulk: BulkEnqueues;
+  readonly #producer: Producer;
 
-  constructor(options: ClientOptions = {}) {
+  constructor({ middleware = [], ...options }: ClientOptions = {}) {
     const connection = new Connection(options);
     this.#connection = connection;
-    const route = new BatchRoute(connection);
-    this.#merged = new MergedEnqueues(connection, route);
-    this.#bulk = new BulkEnqueues(connection, route);
+    this.#producer = new Producer(connection, middleware);
+    this.middleware = [...middleware];
+    this.json = options.json ?? 'plain';
     this.jobs = new Jobs(connection);
     this.leases = new Leases(connection);
     this.queues = new Queues(connection);
@@ -57,17 +55,35 @@ export class Leasehold {
     return this.#connection.url;
   }
 
+  /** Rejects with a `ValidationError`, and sends nothing, if the payload does not fit the task. */
+  enqueue<Kind extends Task>(
+    task: Kind,
+    payload: Parameters<Kind['job']>[0],
+    options?: JobOptions & EnqueueOptions,
+  ): Promise<EnqueuedJob>;
   /** Calls that overlap share a request, and each is answered as if it had made its own. */
-  enqueue(queue: string, job: NewJob = {}, options?: CallOptions): Promise<EnqueuedJob> {
-    return this.#merged.enqueue(queue, job, options);
+  enqueue(queue: string, job?: NewJob, options?: EnqueueOptions): Promise<EnqueuedJob>;
+  enqueue(target: string | Task<unknown>, what?: unknown, options?: EnqueueOptions): Promise<EnqueuedJob> {
+    if (target instanceof Task) return this.#producer.task(target, what, options);
+    return this.#producer.one(target, (what ?? {}) as NewJob, options);
   }
 
-  /** Stores all of the jobs or none, and answers in their order. */
-  async enqueueBulk(
-    jobs: readonly QueuedJob[],
-    { shuffle, ...options }: BulkOptions = {},
-  ): Promise<EnqueuedJob[]> {
-    return this.#bulk.enqueue({ jobs: [...jobs], shuffle }, options);
+  /** Stores all of the jobs or none, and answers in their order. `task.job(…)` makes a job of a task. */
+  async enqueueBulk(jobs: readonly QueuedJob[], options: BulkOptions = {}): Promise<EnqueuedJob[]> {
+    return this.#producer.bulk([...jobs], options);
+  }
+
+  /** As `jobs.result`, and read as the task's result. */
+  async result<Result>(
+    task: Task<never, unknown, unknown, Result>,
+    id: string,
+    options?: WaitOptions,
+  ): Promise<Result> {
+    return (await readAs(
+      task,
+      'result',
+      await this.jobs.result(id, { ...options, json: 'bigint' }),
+    )) as Result;
   }
 
   async claim(request: ClaimRequest, options?: CallOptions): Promise<ClaimResponse> {

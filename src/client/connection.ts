@@ -1,6 +1,7 @@
 import { ApiError, ConnectionError, errorFromAnswer, isTransient, TimedOut } from './errors.ts';
 import { stringifyJson } from './json/json-text.ts';
 import { type JsonMode, parseAnswer } from './json/parse-answer.ts';
+import type { Middleware } from './middleware.ts';
 import { nodeTransport } from './transport/node.ts';
 import { fetchTransport, type HttpResponse, type Transport } from './transport/transport.ts';
 import { backoffMs, pause, startTimer } from './waiting.ts';
@@ -22,6 +23,8 @@ export interface ClientOptions extends Omit<CallOptions, 'signal'> {
   /** Default: `LEASEHOLD_KEY`. */
   key?: string;
   transport?: Transport;
+  /** The first is the outermost. The client's workers have it too. */
+  middleware?: readonly Middleware[];
 }
 
 export interface Call {

@@ -63,6 +63,17 @@ export class JobUnfinishedError extends LeaseholdError {
   }
 }
 
+/** A payload or a result does not fit its task. The message names the fields. */
+export class ValidationError extends LeaseholdError {
+  override readonly name = 'ValidationError';
+  readonly code: 'invalid_payload' | 'invalid_result';
+
+  constructor(code: ValidationError['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
 const NOT_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT']);
 
 /** `fetch` wraps the socket's error. */

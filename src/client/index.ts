@@ -1,6 +1,8 @@
 export type * from '../contract/index.ts';
-export { type BulkOptions, Leasehold } from './client.ts';
+export { Leasehold } from './client.ts';
 export type { CallOptions, ClientOptions } from './connection.ts';
+export type { BulkOptions, EnqueueOptions } from './enqueue/producer.ts';
+export type { Transaction } from './enqueue/transaction.ts';
 export {
   ApiError,
   type ApiErrorCode,
@@ -8,11 +10,16 @@ export {
   JobFailedError,
   JobUnfinishedError,
   LeaseholdError,
+  ValidationError,
 } from './errors.ts';
 export { JsonText, stringifyJson } from './json/json-text.ts';
 export type { JsonMode } from './json/parse-answer.ts';
+export type { EnqueueCall, Middleware } from './middleware.ts';
 export type { WaitOptions } from './resources/jobs.ts';
 export type { BulkAction, BulkTotals } from './resources/queues.ts';
+export type { JobOptions } from './tasks/job-options.ts';
+export type { AsJson, StandardSchema } from './tasks/schema.ts';
+export { defineTask, type Task, type TaskDefinition, type TaskHandler } from './tasks/task.ts';
 export {
   fetchTransport,
   type HttpRequest,
@@ -31,5 +38,5 @@ export {
   type WorkerJob,
 } from './worker/handler.ts';
 export type { WorkerHealth } from './worker/health.ts';
-export type { Outcome, WorkerOptions } from './worker/options.ts';
+export type { Outcome, TaskWorkerOptions, WorkerOptions } from './worker/options.ts';
 export { type StopOptions, Worker } from './worker/worker.ts';

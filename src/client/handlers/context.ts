@@ -1,6 +1,7 @@
 import type { ChildJob } from '../../contract/index.ts';
 import type { Attempt } from '../worker/attempt.ts';
 import type { JobContext } from '../worker/handler.ts';
+import type { Link } from '../worker/link.ts';
 
 /** Where a handler's progress and checkpoints go. */
 export interface Keeper {
@@ -12,10 +13,12 @@ export interface Keeper {
 export class Context implements JobContext {
   readonly #attempt: Attempt;
   readonly #keeper: Keeper;
+  readonly #link: Link;
 
-  constructor(attempt: Attempt, keeper: Keeper) {
+  constructor(attempt: Attempt, keeper: Keeper, link: Link) {
     this.#attempt = attempt;
     this.#keeper = keeper;
+    this.#link = link;
   }
 
   get signal(): AbortSignal {
@@ -32,6 +35,10 @@ export class Context implements JobContext {
   };
 
   readonly addChildren = (children: readonly ChildJob[]): void => {
+    if (!this.#attempt.takesChildren) {
+      this.#link.notify(this.#attempt, 'added children after its handler had ended. They are not enqueued');
+      return;
+    }
     this.#attempt.children ??= [];
     for (const child of children) this.#attempt.children.push(child);
   };

@@ -1,11 +1,13 @@
 import type { ChildJob, ClaimedJob } from '../../contract/index.ts';
+import { type Owner, runAs } from '../handlers/process-guard.ts';
 import { type AbortCause, JobAborted } from './handler.ts';
 
 /** One claimed job, from its claim to its report. */
 export class Attempt {
   readonly job: ClaimedJob;
-  // These five are copied, because the handler may change `job`.
+  // These are copied, because the handler may change `job`.
   readonly lease: { readonly id: string; readonly leaseToken: string };
+  readonly queue: string;
   readonly cost: number;
   readonly leaseSeconds: number;
   readonly timeoutAt: string | null;
@@ -13,6 +15,9 @@ export class Attempt {
   /** On the clock of `performance.now()`. */
   readonly claimedAt: number;
   children: ChildJob[] | undefined;
+  takesChildren = true;
+  /** Set once the handler has started. */
+  owner: Owner | undefined;
   abortedFor: AbortCause | undefined;
   isLost = false;
   isReported = false;
@@ -25,6 +30,7 @@ export class Attempt {
     this.claimedAt = claimedAt;
     this.job = job;
     this.lease = { id: job.id, leaseToken: job.leaseToken };
+    this.queue = job.queue;
     this.cost = job.cost;
     this.leaseSeconds = job.leaseSeconds;
     this.timeoutAt = job.timeoutAt;
@@ -33,14 +39,18 @@ export class Attempt {
 
   get signal(): AbortSignal {
     this.#controller ??= new AbortController();
-    if (this.abortedFor && !this.#controller.signal.aborted)
-      this.#controller.abort(new JobAborted(this.abortedFor));
     return this.#controller.signal;
   }
 
   abort(cause: AbortCause): void {
     if (this.abortedFor) return;
     this.abortedFor = cause;
-    this.#controller?.abort(new JobAborted(cause));
+    this.abortSignal(new JobAborted(cause));
+  }
+
+  abortSignal(reason: unknown): void {
+    this.#controller ??= new AbortController();
+    // What an abort listener throws is then known to be the handler's.
+    runAs(this.owner, () => this.#controller?.abort(reason));
   }
 }

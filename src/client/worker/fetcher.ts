@@ -1,5 +1,6 @@
 import type { ClaimedJob, ClaimRequest, CompleteItem, CompleteResult } from '../../contract/index.ts';
 import { isRefusedContent } from '../errors.ts';
+import type { JsonMode } from '../json/parse-answer.ts';
 import { idSeries } from '../random-id.ts';
 import { nextTurn, pause } from '../waiting.ts';
 import { type Batcher, MAX_BATCH_JOBS } from './batcher.ts';
@@ -18,6 +19,7 @@ export interface FetcherParts {
   link: Link;
   slots: Slots;
   completions: Batcher<CompleteItem, CompleteResult>;
+  json: JsonMode;
   onJobs(jobs: ClaimedJob[]): void;
 }
 
@@ -147,10 +149,13 @@ export class Fetcher {
   }
 
   #claim(request: ClaimRequest): ReturnType<Link['client']['claim']> {
-    const { link } = this.#parts;
+    const { link, json } = this.#parts;
     // A long poll would not tell that the service is back until its wait was over.
     const asked = (): ClaimRequest => (link.isDown ? { ...request, waitSeconds: undefined } : request);
-    return link.persist((options) => link.client.claim(asked(), options), this.#interrupt.signal);
+    return link.persist(
+      (options) => link.client.claim(asked(), { ...options, json }),
+      this.#interrupt.signal,
+    );
   }
 
   async #wait<Value>(waiting: () => Promise<Value>): Promise<Value> {

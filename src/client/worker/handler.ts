@@ -3,7 +3,10 @@ import type { ChildJob, ClaimedJob, ReleaseRequest } from '../../contract/index.
 export type WorkerJob<Payload = unknown> = Omit<ClaimedJob, 'payload'> & { payload: Payload };
 
 export interface JobContext {
-  /** Aborted, with a `JobAborted` as its reason, when the handler should stop. Stop by throwing. */
+  /**
+   * Aborted when the handler should stop. Stop by throwing. The reason is a `JobAborted`, or an error of the handler's
+   * own that nothing caught.
+   */
   readonly signal: AbortSignal;
   /** Shows on the job within a second. Only the latest value is sent. */
   progress(value: unknown): void;

@@ -2,6 +2,7 @@ import type { Leasehold } from '../client.ts';
 import type { CallOptions } from '../connection.ts';
 import { ApiError, isRefusedContent, isTransient } from '../errors.ts';
 import { errorReport, unlessThrowing } from '../handlers/error-report.ts';
+import { runAs } from '../handlers/process-guard.ts';
 import { backoffMs, pause } from '../waiting.ts';
 import type { Attempt } from './attempt.ts';
 
@@ -68,13 +69,13 @@ export class Link {
     const isError = unlessThrowing(() => thrown instanceof Error);
     const error = isError ? (thrown as Error) : new Error(errorReport(thrown).message);
     // A broken logger must not cost a lease.
-    unlessThrowing(() => Promise.resolve(this.#onError(error)).catch(() => {}));
+    unlessThrowing(() => Promise.resolve(runAs(undefined, () => this.#onError(error))).catch(() => {}));
   }
 
-  /** Calls a function of the program's, which may throw or reject. */
+  /** Calls a function of the program's, which may throw or reject, and is no part of any handler. */
   callBack<Args extends unknown[]>(callback: (...args: Args) => unknown, ...args: Args): void {
     try {
-      const returned = callback(...args);
+      const returned = runAs(undefined, () => callback(...args));
       if (returned) Promise.resolve(returned).catch((error: unknown) => this.warn(error));
     } catch (error) {
       this.warn(error);

@@ -1,6 +1,10 @@
 import type { ClaimedJob, ErrorReport, JobState } from '../../contract/index.ts';
 import type { Leasehold } from '../client.ts';
-import type { Handlers } from '../handlers/runner.ts';
+import type { Handlers } from '../handlers/routes.ts';
+import type { Middleware } from '../middleware.ts';
+import type { TaskHandler } from '../tasks/task.ts';
+
+export const STUCK_SECONDS = 5;
 
 export interface Outcome {
   /** What the service accepted, or `lost` if the lease was gone or the report could not be delivered. */
@@ -38,6 +42,13 @@ export interface WorkerSettings {
   pollIntervalSeconds?: number;
   /** The least time from one claim to the next. Default 0, or 0.1 with `pollIntervalSeconds`. */
   cooldownSeconds?: number;
+  /** Inside the client's own. The first is the outermost. */
+  middleware?: readonly Middleware[];
+  /**
+   * Keeps a handler's uncaught errors and `process.exit` from ending the process. Default true. Before Node 24, it makes
+   * every promise of the process cost a little more.
+   */
+  guardProcess?: boolean;
   /** A handler that runs on this long after a cancel, a time-out or a lost lease is stuck. Default 5. */
   stuckSeconds?: number;
   /** How many stuck handlers may be replaced, and so run on top of `concurrency` and `capacity`. Default 0. */
@@ -59,6 +70,14 @@ export interface WorkerOptions<Payloads = Record<string, unknown>>
   extends WorkerSettings,
     Handlers<Payloads> {}
 
+/** With tasks, the queues may be left out. */
+export interface TaskWorkerOptions<Payloads = Record<string, unknown>>
+  extends Omit<WorkerOptions<Payloads>, 'queues'> {
+  tasks: readonly TaskHandler[];
+  /** In order of preference. Default: those of the tasks, in their order. */
+  queues?: string[];
+}
+
 const LEAST_WHOLE = { concurrency: 1, capacity: 1, prefetch: 0, spareSlots: 0, healthPort: 1 } as const;
 const LEAST_SECONDS = {
   heartbeatSeconds: 0.01,
@@ -69,11 +88,8 @@ const LEAST_SECONDS = {
 } as const;
 
 /** Checks what the service never sees. It checks the rest at the first claim. */
-export function checkOptions<Payloads>(options: WorkerOptions<Payloads>): void {
+export function checkOptions(options: WorkerSettings): void {
   if (!options.client) throw new TypeError('A worker needs a `client`.');
-  if (!options.handler && Object.keys(options.handlers ?? {}).length === 0) {
-    throw new TypeError('A worker needs a `handler`, or `handlers` by type.');
-  }
   if (options.prefetch && options.capacity !== undefined) {
     throw new TypeError('`prefetch` cannot be used with `capacity`: a waiting job would take up room.');
   }

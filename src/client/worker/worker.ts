@@ -1,10 +1,21 @@
-import { type Handlers, Runner } from '../handlers/runner.ts';
+import { guardProcess } from '../handlers/process-guard.ts';
+import { type Handlers, Routes } from '../handlers/routes.ts';
+import { Runner } from '../handlers/runner.ts';
+import type { JsonMode } from '../json/parse-answer.ts';
+import type { Middleware } from '../middleware.ts';
 import { randomId } from '../random-id.ts';
 import { pause } from '../waiting.ts';
+import { claimReading } from './claim-reading.ts';
 import { type Fetcher, fetchersFor } from './fetcher.ts';
 import { serveHealth, type WorkerHealth } from './health.ts';
 import { Link } from './link.ts';
-import { checkOptions, type WorkerOptions, type WorkerSettings } from './options.ts';
+import {
+  checkOptions,
+  STUCK_SECONDS,
+  type TaskWorkerOptions,
+  type WorkerOptions,
+  type WorkerSettings,
+} from './options.ts';
 import { Workload } from './workload.ts';
 
 export interface StopOptions {
@@ -13,6 +24,16 @@ export interface StopOptions {
   /** How long handlers then get to wind up, before their jobs are released regardless. Default 5. */
   abortSeconds?: number;
 }
+
+/** What decides how a worker runs a job. */
+export interface Setup extends Handlers {
+  queues?: string[];
+  middleware?: readonly Middleware[];
+  json?: JsonMode;
+}
+
+/** Lets a `TestQueue` run jobs as a given worker would. */
+export const setups = new WeakMap<object, Setup>();
 
 /** Claims jobs, runs their handlers, keeps their leases alive and reports how they end. */
 export class Worker<Payloads = Record<string, unknown>> {
@@ -26,28 +47,35 @@ export class Worker<Payloads = Record<string, unknown>> {
   #running: Promise<void> | undefined;
   #windingDown: Promise<void> | undefined;
 
-  constructor(options: WorkerOptions<Payloads>) {
-    checkOptions(options);
+  constructor(options: TaskWorkerOptions<Payloads>);
+  constructor(options: WorkerOptions<Payloads>);
+  constructor(options: WorkerOptions<Payloads> | TaskWorkerOptions<Payloads>) {
+    const { client, onError, onOutcome, stuckSeconds = STUCK_SECONDS } = options;
     this.id = options.workerId ?? defaultId();
-    this.#settings = options;
-    this.#link = new Link(options.client, options.onError);
-    const workload = new Workload(options, {
+    const routes = new Routes(options as Handlers, this.id);
+    const queues = options.queues ?? routes.queues;
+    const settings = { ...options, queues, workerId: this.id, onOutcome: onOutcome?.bind(options) };
+    checkOptions(settings);
+    this.#settings = settings;
+    this.#link = new Link(client, onError);
+    const middleware = (client.middleware ?? []).concat(options.middleware ?? []);
+    setups.set(this, { ...(options as Handlers), queues, middleware, json: client.json });
+    const workload = new Workload(settings, {
       link: this.#link,
-      runner: new Runner(options as Handlers, this.id),
+      runner: new Runner(routes, middleware, this.#link, stuckSeconds),
       onRoom: () => {
         for (const fetcher of this.#fetchers) fetcher.slotFreed();
       },
     });
     this.#workload = workload;
-    this.#fetchers = fetchersFor(
-      { ...options, workerId: this.id },
-      {
-        link: this.#link,
-        slots: workload.slots,
-        completions: workload.completions,
-        onJobs: (jobs) => workload.accept(jobs),
-      },
-    );
+    const reading = claimReading(client.json, routes.taskNames);
+    this.#fetchers = fetchersFor(settings, {
+      link: this.#link,
+      slots: workload.slots,
+      completions: workload.completions,
+      json: reading.json,
+      onJobs: (jobs) => workload.accept(reading.adapt(jobs)),
+    });
   }
 
   /**
@@ -79,6 +107,7 @@ export class Worker<Payloads = Record<string, unknown>> {
 
   async #work(): Promise<void> {
     const { healthPort, healthHost } = this.#settings;
+    if (this.#settings.guardProcess !== false) guardProcess(this.#ended.signal);
     try {
       if (healthPort !== undefined && !this.#windingDown)
         await serveHealth(() => this.health(), healthPort, healthHost, this.#ended.signal);

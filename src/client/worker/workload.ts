@@ -6,7 +6,7 @@ import { Attempt } from './attempt.ts';
 import { Condition } from './condition.ts';
 import { Heartbeats } from './heartbeats.ts';
 import type { Link } from './link.ts';
-import type { Outcome, WorkerSettings } from './options.ts';
+import { type Outcome, STUCK_SECONDS, type WorkerSettings } from './options.ts';
 import { LONGEST_WAIT_MS } from './pace.ts';
 import { batchedSenders, Reports } from './reports.ts';
 import { Slots } from './slots.ts';
@@ -44,12 +44,12 @@ export class Workload {
     const { link, onRoom } = parts;
     const senders = batchedSenders(link);
     this.#parts = parts;
-    this.#onOutcome = settings.onOutcome?.bind(settings);
+    this.#onOutcome = settings.onOutcome;
     this.slots = new Slots(settings);
     this.completions = senders.complete;
     this.#reports = new Reports(senders, link);
     this.#heartbeats = new Heartbeats(link, settings.heartbeatSeconds, (told) => this.#stuck.watch(told));
-    this.#stuck = new StuckWatch(settings.stuckSeconds ?? 5, link, this.slots, () => {
+    this.#stuck = new StuckWatch(settings.stuckSeconds ?? STUCK_SECONDS, link, this.slots, () => {
       this.#startWaiting();
       onRoom();
     });
@@ -148,6 +148,7 @@ export class Workload {
   #end(attempt: Attempt, report: Report): void {
     if (attempt.isReported) return;
     attempt.isReported = true;
+    attempt.takesChildren = false;
     this.#heartbeats.drop(attempt);
     this.slots.giveUp(attempt);
     this.slots.reporting++;

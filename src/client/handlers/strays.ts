@@ -1,0 +1,65 @@
+import { startTimer } from '../waiting.ts';
+import type { Attempt } from '../worker/attempt.ts';
+import type { Link } from '../worker/link.ts';
+import { errorReport } from './error-report.ts';
+import type { Owner } from './process-guard.ts';
+
+/** The errors of one attempt that go past its handler: a rejection that nobody awaits, or a throw in a callback. */
+export class Strays implements Owner {
+  readonly #attempt: Attempt;
+  readonly #link: Link;
+  readonly #patienceSeconds: number;
+  /** Set while the handler runs. */
+  #reject: ((error: unknown) => void) | undefined;
+  #first: { error: unknown; timer: ReturnType<typeof setTimeout> } | undefined;
+  #hasCaught = false;
+
+  constructor(attempt: Attempt, link: Link, patienceSeconds: number) {
+    this.#attempt = attempt;
+    this.#link = link;
+    this.#patienceSeconds = patienceSeconds;
+  }
+
+  /** The program's own listener for uncaught errors runs as their owner, and is free to exit. */
+  get mayExit(): boolean {
+    return this.#hasCaught || this.#attempt.isReported;
+  }
+
+  /** Ends as the handler's promise does, by way of `finish`, unless a stray error has come first. */
+  follow(running: PromiseLike<unknown>, finish: (result: unknown) => unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#reject = reject;
+      Promise.resolve(running).then(
+        (result) => this.#end() && resolve(finish(result)),
+        (error) => this.#end() && reject(error),
+      );
+    });
+  }
+
+  caught(error: unknown): void {
+    const attempt = this.#attempt;
+    this.#hasCaught = true;
+    if (!this.#reject || this.#first || attempt.abortedFor) {
+      this.#link.notify(attempt, `left an error that nothing caught: ${errorReport(error).message}`, error);
+      return;
+    }
+    // The callback that threw may have been the only one that could end the handler.
+    const timer = startTimer(() => {
+      this.#link.notify(attempt, 'gives up its slot: after an uncaught error, its handler did not end');
+      this.#end();
+    }, this.#patienceSeconds * 1000);
+    this.#first = { error, timer };
+    attempt.abortSignal(error);
+  }
+
+  /** False if a stray error has settled the matter. */
+  #end(): boolean {
+    const reject = this.#reject;
+    const first = this.#first;
+    this.#reject = undefined;
+    if (!first) return true;
+    clearTimeout(first.timer);
+    reject?.(first.error);
+    return false;
+  }
+}

@@ -1,0 +1,141 @@
+import { copyOf } from '../json/copy.ts';
+import { aboutField, type Issue, type Path, pathOf } from './schema.ts';
+import { type Meaning, secondMeaning } from './second-meaning.ts';
+
+/** There and back again. In a union, a field may have to try both meanings beside each of its neighbours'. */
+const MOST_CHANGES = { alone: 2, inUnion: 8 };
+const MOST_ROUNDS = 100;
+const PLAIN_KIND = /^(string|number|boolean|object|record|array|date|bigint)$/;
+
+/** What libraries add to an issue. None of it is needed, but for a union the standard names only the union. */
+interface RichIssue extends Issue {
+  expected?: unknown;
+  /** zod 4 has a list for each branch. ArkType has one list, with paths from the root. */
+  errors?: RichIssue[][] | RichIssue[];
+  /** zod 3, with paths from the root. */
+  unionErrors?: { issues: RichIssue[] }[];
+  /** valibot has one list for all branches. */
+  issues?: RichIssue[];
+}
+
+/** A value that the schema has objected to, and that has a second meaning. */
+interface Field {
+  path: Path;
+  second: Meaning;
+  /** While this is odd, it has its second meaning. */
+  changes: number;
+  changedInRound: number;
+  objectionToSecond?: string;
+}
+
+/**
+ * JSON has no dates or bigints, and Standard Schema does not tell what a schema wants. Its objections do: each value
+ * that it objects to is offered again in its second meaning. So a string that is meant as a string stays one.
+ */
+export class Revival {
+  readonly #json: unknown;
+  readonly #fields = new Map<string, Field>();
+  #round = 0;
+
+  constructor(json: unknown) {
+    this.#json = json;
+  }
+
+  /** A new copy for each round, since a schema's transforms may change what they are given. */
+  offer(): unknown {
+    const root = { value: copyOf(this.#json) };
+    for (const { path, second, changes } of this.#fields.values()) {
+      if (changes % 2 === 0) continue;
+      const [key, holder] = [path.at(-1) ?? 'value', at(root, ['value', ...path].slice(0, -1)) as object];
+      if (second.kind === 'undefined') Reflect.deleteProperty(holder, key);
+      else Reflect.set(holder, key, copyOf(second.value));
+    }
+    return root.value;
+  }
+
+  /** False if there is nothing more to try. */
+  heed(issues: readonly Issue[]): boolean {
+    if (++this.#round > MOST_ROUNDS) return false;
+    const fields = new Set([...issues].flatMap((issue) => this.#cure(issue, [], MOST_CHANGES.alone) ?? []));
+    for (const field of fields) {
+      field.changes++;
+      field.changedInRound = this.#round;
+    }
+    return fields.size > 0;
+  }
+
+  /** Of a date that is too early it says that, and not that it is a string. */
+  explain(issue: Issue): string {
+    const path = pathOf(issue);
+    const field = this.#fields.get(keyOf(path));
+    const wantsSecond =
+      field && field.second.kind !== 'undefined' && issue.message.toLowerCase().includes(field.second.kind);
+    return aboutField(path, (wantsSecond && field.objectionToSecond) || issue.message);
+  }
+
+  /** The fields to change so that the issue may go away. */
+  #cure(issue: RichIssue, base: Path, mostChanges: number): Field[] | undefined {
+    const path = [...base, ...pathOf(issue)];
+    const { errors, unionErrors, issues } = issue;
+    if (unionErrors)
+      return this.#cureOneBranch(
+        unionErrors.map((error) => error.issues),
+        [],
+      );
+    if (Array.isArray(errors?.[0])) return this.#cureOneBranch(errors as RichIssue[][], path);
+    if (errors?.length) return this.#cureMixedBranches(errors as RichIssue[], []);
+    if (issues?.length) return this.#cureMixedBranches(issues, path);
+
+    const field = this.#fieldAt(path);
+    if (!field || field.changes >= mostChanges) return undefined;
+    if (field.changes % 2 === 1) {
+      field.objectionToSecond = issue.message;
+      return [field];
+    }
+    const { kind } = field.second;
+    const expected = String(issue.expected).toLowerCase();
+    return kind === 'undefined' || kind === expected || !PLAIN_KIND.test(expected) ? [field] : undefined;
+  }
+
+  /** Of the branches whose every issue has a cure, takes the one that has been tried least. */
+  #cureOneBranch(branches: RichIssue[][], base: Path): Field[] | undefined {
+    const tries = (fields: Field[]): number =>
+      fields.reduce((most, { changes }) => Math.max(most, changes), 0);
+    return branches
+      .map((branch) => branch.map((issue) => this.#cure(issue, base, MOST_CHANGES.inUnion)))
+      .filter((cures) => cures.every(Boolean))
+      .map((cures) => cures.flat() as Field[])
+      .sort((a, b) => tries(a) - tries(b))[0];
+  }
+
+  /** Branches may want opposite things, so after a first try of everything the fields take turns. */
+  #cureMixedBranches(issues: RichIssue[], base: Path): Field[] | undefined {
+    const fields = issues.flatMap((issue) => this.#cure(issue, base, MOST_CHANGES.inUnion) ?? []);
+    const [next] = fields.sort((a, b) => a.changedInRound - b.changedInRound);
+    if (!next) return undefined;
+    if (next.changes === 0) return fields.filter(({ changes }) => changes === 0);
+    // The items of a list take their turn together.
+    const shapeOf = ({ path }: Field): string => keyOf(path.filter((key) => typeof key !== 'number'));
+    return fields.filter((field) => shapeOf(field) === shapeOf(next));
+  }
+
+  #fieldAt(path: Path): Field | undefined {
+    const key = keyOf(path);
+    const second = !this.#fields.has(key) && secondMeaning(at(this.#json, path));
+    if (second) this.#fields.set(key, { path, second, changes: 0, changedInRound: 0 });
+    return this.#fields.get(key);
+  }
+}
+
+function keyOf(path: Path): string {
+  return JSON.stringify(path);
+}
+
+function at(root: unknown, path: Path): unknown {
+  let value = root;
+  for (const key of path) {
+    value =
+      typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+  }
+  return value;
+}

@@ -1,0 +1,32 @@
+const failed = (message, code) => ({ state: 'failed', message, code });
+
+/** What each handler of programs/misdeeds.ts must come to. */
+export const MISDEEDS = {
+  'object with a bigint': failed(/^row missing$/),
+  'cyclic object': failed(/orders/),
+  symbol: failed(/Symbol\(odd\)/),
+  null: failed(/^null$/),
+  'revoked proxy': failed(/Revoked Proxy/),
+  'getters that throw': failed(/^readable$/, 'TypeError'),
+  'error of another realm': failed(/^from afar$/, 'RangeError'),
+  'aggregate error': failed(/first; second/, 'AggregateError'),
+  'numeric code': failed(/^gone$/, '404'),
+  'null options': failed(/^bare$/),
+  'cyclic retry delay': { ...failed(/^busy$/), log: /failure refused.*retryAfterSeconds/ },
+  'cyclic release delay': failed(/delaySeconds/, 'invalid_release'),
+  'thenable that throws': failed(/^trapped$/),
+  'revoked result': failed(/revoked/),
+  'cyclic result': failed(/circular/, 'invalid_result'),
+  'deep result': failed(/cannot be stored/, 'invalid_result'),
+  'cyclic child': failed(/circular/, 'invalid_result'),
+  'null child': failed(/children/, 'invalid_result'),
+  'late child': { state: 'completed', log: /added children after/ },
+  'huge checkpoint': failed(/32 MiB/),
+  'changed job': { state: 'completed', result: 'ok' },
+  'stray rejection': failed(/^nobody awaits this$/),
+  'timer that throws': failed(/^in a timer$/),
+  'unheard error event': failed(/^unheard$/),
+  'abort listener that throws': { ...failed(/^the cause$/), log: /nothing caught: in a listener/ },
+  'late rejection': { state: 'completed', log: /nothing caught: too late/ },
+  exit: failed(/process\.exit\(3\)/, 'process_exit'),
+};

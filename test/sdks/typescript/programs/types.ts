@@ -1,0 +1,72 @@
+// Only compiled: what the types must infer, and what they must refuse.
+import {
+  type CallOptions,
+  defineTask,
+  Leasehold,
+  type NewJob,
+  Worker,
+  type WorkerJob,
+  type WorkerOptions,
+} from 'leasehold-client';
+import { TestQueue } from 'leasehold-client/testing';
+import * as v from 'valibot';
+import { z } from 'zod';
+
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+declare function typeOf<Actual>(value: Actual): {
+  is<Wanted>(...proof: Same<Actual, Wanted> extends true ? [] : [never]): void;
+};
+declare const client: Leasehold;
+
+const count = defineTask({
+  name: 'count',
+  queue: 'q',
+  payload: z.object({ words: z.string().transform((text) => text.split(' ')), at: z.date() }),
+  result: v.pipe(v.number(), v.transform(String)),
+});
+const counting = count.handler(({ payload }) => {
+  typeOf(payload).is<{ words: string[]; at: Date }>();
+  return payload.words.length;
+});
+await client.enqueue(count, { words: 'a b', at: new Date() }, { runAt: new Date(), retrySeconds: 1 });
+typeOf(await client.result(count, '1')).is<string>();
+// @ts-expect-error The producer gives the schema's input.
+await client.enqueue(count, { words: ['a'], at: new Date() });
+// @ts-expect-error So does the handler.
+count.handler(() => '2');
+
+const bare = defineTask<{ at: Date; ids: bigint[] }, boolean>({ name: 'bare', queue: 'q' });
+const baring = bare.handler(async ({ payload }) => {
+  typeOf(payload).is<{ at: string; ids: (number | bigint)[] }>();
+  return true;
+});
+// @ts-expect-error A field is missing.
+bare.job({ ids: [] });
+
+const worker = new Worker({ client, tasks: [counting, baring] });
+// @ts-expect-error Only tasks bring their queues.
+new Worker({ client, handler() {} });
+
+const queue = new TestQueue();
+typeOf((await queue.enqueued(count))[0].payload.words).is<string[]>();
+typeOf((await queue.run(counting, { words: '', at: new Date() })).result).is<string | undefined>();
+await queue.run((job: WorkerJob<number>) => job.payload + 1, 1);
+await queue.drain(worker);
+await queue.drain([counting, baring]);
+await queue.drain({ handlers: { double: (job: WorkerJob<number>) => job.payload * 2 } });
+// @ts-expect-error The task has no such field.
+queue.assertEnqueued(count, { word: 'a' });
+
+// What programs could write before there were tasks.
+export class Counting extends Leasehold {
+  override enqueue(queue: string, job?: NewJob, options?: CallOptions) {
+    return super.enqueue(queue, job, options);
+  }
+}
+export const fake: Pick<Leasehold, 'enqueue'> = {
+  enqueue: async (queue: string, _job?: NewJob) => ({ id: queue, duplicate: false }),
+};
+export const call: Parameters<Leasehold['enqueue']> = ['emails', { priority: 1 }];
+export const firstQueue = (options: WorkerOptions): string => options.queues[0];
+export const queuesOf = (options: ConstructorParameters<typeof Worker>[0]): string[] => options.queues;
+new Worker({ client, queues: ['q'], handlers: { double: (job: WorkerJob<number>) => job.payload * 2 } });

@@ -2,96 +2,100 @@ package leasehold
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"runtime/debug"
+	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	"leasehold/api"
 )
 
-// windDown is how long a handler gets to return at shutdown, before its job is released without it.
-const windDown = 5 * time.Second
+// An attempt is one claimed job, from its claim to its report.
+type attempt struct {
+	*Running
+	// job is the worker's own copy, since the handler may change the one that it gets.
+	job   api.ClaimedJob
+	notes *notes
+	lease *lease
 
-type outcome struct {
-	result json.RawMessage
-	err    error
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	stopOnce sync.Once
+	isLost   atomic.Bool
+	isEnded  atomic.Bool
+	// isSurplus means that it was claimed ahead in vain. The program never saw it, so it hears of no outcome.
+	isSurplus bool
 }
 
-// attempt runs one claimed job: its handler, its heartbeats and its report. The end of ctx stops all calls
-// to the service; the end of grace tells the handler to stop.
-func (s *service) attempt(ctx, grace context.Context, job *Job, handler Handler, freeSlot func()) {
-	handling, stop := context.WithCancelCause(grace)
-	defer stop(nil)
-	returned := make(chan outcome, 1)
-	go handle(handling, job, handler, returned)
+func newAttempt(r *Running, job api.ClaimedJob) *attempt {
+	a := &attempt{Running: r, job: job, notes: &notes{log: r.log, jobID: job.ID}}
+	a.ctx, a.cancel = context.WithCancelCause(r.values)
+	a.lease = newLease(a)
+	return a
+}
 
-	leased, endLease := context.WithCancelCause(ctx)
-	go s.keepLease(leased, job, func(cause error) {
-		if cause == ErrLeaseLost {
-			endLease(cause)
+// perform runs the handler, and ends the attempt however that goes.
+func (a *attempt) perform() {
+	e := ending{fault: goexited}
+	defer func() {
+		if wasStuck := a.end(e); wasStuck {
+			a.log.warn("a stuck handler has ended at last", "job", a.job.ID)
 		}
-		stop(cause)
-	})
-
-	var out outcome
-	select {
-	case out = <-returned:
-	case <-grace.Done():
-		select {
-		case out = <-returned:
-		case <-time.After(windDown):
-			out.err = ErrShutdown
-		}
-	}
-	endLease(nil)
-	freeSlot()
-	if context.Cause(leased) == ErrLeaseLost {
+	}()
+	// The job may have been cancelled or lost while it waited for its slot.
+	if a.ctx.Err() != nil {
+		e = ending{isUnstarted: true}
 		return
 	}
-	if err := s.report(ctx, job, out, handling.Err() != nil); err != nil {
-		s.log.Warn("the job could not be reported", "job", job.ID, "error", err)
-	}
+	e = a.handle()
 }
 
-func handle(ctx context.Context, job *Job, handler Handler, returned chan<- outcome) {
-	out := outcome{err: &Failure{Err: fmt.Errorf("the handler ended its goroutine")}}
-	defer func() {
-		if value := recover(); value != nil {
-			out.err = &Failure{Err: fmt.Errorf("panic: %v", value), Code: "panic", stack: string(debug.Stack())}
-		}
-		returned <- out
-	}()
-	result, err := handler(ctx, job)
-	if err != nil {
-		out.err = err
-	} else if out.result, out.err = json.Marshal(result); out.err != nil {
-		out.err = refusedResult(&Refusal{"invalid_request", "It cannot be sent as JSON: " + out.err.Error()})
-	}
+// stop tells the handler to stop, and watches that it does.
+func (a *attempt) stop(cause error) {
+	a.cancel(cause)
+	a.stopOnce.Do(func() {
+		time.AfterFunc(a.settings.StuckAfter, func() {
+			if a.slots.markStuck(a) {
+				a.startWaiting()
+				a.log.warn("the handler is stuck: it was told to stop, and runs on", "job", a.job.ID, "cause", cause)
+			}
+		})
+	})
 }
 
-func (s *service) keepLease(ctx context.Context, job *Job, stop func(cause error)) {
-	interval := seconds(job.LeaseSeconds) / 3
-	due := time.Now().Add(interval)
-	for sleep(ctx, min(time.Until(due), time.Second)) {
-		item, hasNews := job.nextHeartbeat()
-		if !hasNews && time.Now().Before(due) {
-			continue
-		}
-		due = time.Now().Add(interval)
-		answer, err := s.heartbeat.do(ctx, item)
-		if ctx.Err() != nil {
+// withinLimit runs work that is the worker's, but calls methods of the handler's values. If one of those never
+// returns, the attempt fails without it. The handler itself has returned, so its slot is free.
+func (a *attempt) withinLimit(complaint string, work func()) {
+	limit := time.AfterFunc(max(a.settings.StuckAfter, time.Second), func() {
+		a.end(ending{fault: accident(errors.New(complaint), "stuck")})
+	})
+	defer limit.Stop()
+	work()
+}
+
+// end frees the slot and has the attempt reported. Only the first ending counts.
+func (a *attempt) end(e ending) (wasStuck bool) {
+	if a.isEnded.Swap(true) {
+		return false
+	}
+	a.lease.drop()
+	a.notes.close()
+	// The first call is lined up before the slot is freed, so that the claim for that slot can carry it.
+	finish := a.report(e)
+	a.cancel(nil)
+	wasStuck = a.slots.vacate(a)
+	a.startWaiting()
+
+	go func() {
+		defer a.slots.reported()
+		outcome := finish()
+		if a.settings.OnOutcome == nil || a.isSurplus {
 			return
 		}
-		if err == nil {
-			if answer.CancelRequested {
-				stop(ErrCancelled)
-			}
-			continue
+		outcome.Progress, outcome.Checkpoint = a.notes.latest()
+		if err := contain(func() error { a.settings.OnOutcome(a.job, outcome); return nil }); err != nil {
+			a.log.warn("OnOutcome panicked", "job", a.job.ID, "error", describe(err).message)
 		}
-		s.log.Warn("a heartbeat was refused", "job", job.ID, "error", err)
-		if requestAtFault(err) == nil {
-			stop(ErrLeaseLost)
-		} else if hasNews {
-			due = time.Now()
-		}
-	}
+	}()
+	return wasStuck
 }

@@ -1,69 +1,99 @@
 package leasehold
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
+	"net/http"
+	"slices"
 	"sync"
 )
 
 const (
-	maxJobs      = 1000
-	batchBytes   = 4 << 20
-	requestBytes = 31 << 20
+	maxJobs    = 1000
+	batchBytes = 4 << 20
 )
 
-// A batcher sends an item at once when idle, and gathers items while a call is in flight.
+// A batcher merges one kind of lease call. It sends at once when idle, and gathers while a call is in flight.
 type batcher[Item any] struct {
 	send func(items []Item) ([]verdict, error)
 
 	mu      sync.Mutex
-	waiting []entry[Item]
+	waiting []*entry[Item]
 	sending bool
+	isHeld  bool
 }
 
-// verdict is what a worker reads from a job's result in any of the four batch calls.
-type verdict struct {
-	Refusal
-	OK              bool `json:"ok"`
-	CancelRequested bool `json:"cancelRequested"`
-}
-
+// An entry is an item, and its answer once done is closed.
 type entry[Item any] struct {
-	item   Item
-	size   int
-	answer func(verdict, error)
+	item Item
+	size int
+
+	done    chan struct{}
+	verdict verdict
+	err     error
 }
 
-func (b *batcher[Item]) do(ctx context.Context, item Item) (verdict, error) {
+func (e *entry[Item]) answer(v verdict, err error) {
+	e.verdict, e.err = v, err
+	close(e.done)
+}
+
+func (e *entry[Item]) wait() (verdict, error) {
+	<-e.done
+	return e.verdict, e.err
+}
+
+func (b *batcher[Item]) add(item Item) *entry[Item] {
 	text, err := json.Marshal(item)
-	if err != nil {
-		return verdict{}, &Refusal{"invalid_request", "It cannot be sent as JSON: " + err.Error()}
+	e := &entry[Item]{item: item, size: len(text), done: make(chan struct{})}
+	switch {
+	case err != nil:
+		e.answer(verdict{}, &Refusal{Status: http.StatusBadRequest, Code: "invalid_request", Detail: notJSON(err)})
+	case e.size > requestBytes:
+		e.answer(verdict{}, tooLargeToSend(e.size))
+	default:
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if b.waiting = append(b.waiting, e); !b.isHeld {
+			b.flush()
+		}
 	}
-	// The service may hang up on such a body, which would look like an outage and be retried for ever.
-	if len(text) > requestBytes {
-		return verdict{}, &Refusal{"too_large", fmt.Sprintf("%d bytes do not fit in a request.", len(text))}
-	}
-
-	var result verdict
-	done := make(chan error, 1)
-	b.add(entry[Item]{item, len(text), func(v verdict, err error) {
-		result = v
-		done <- err
-	}})
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return verdict{}, ctx.Err()
-	}
+	return e
 }
 
-func (b *batcher[Item]) add(e entry[Item]) {
+// hold keeps an idle batcher from sending until letGo, so that another request can carry its items.
+func (b *batcher[Item]) hold() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.waiting = append(b.waiting, e)
-	if !b.sending {
+	b.isHeld = true
+}
+
+func (b *batcher[Item]) letGo() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.isHeld = false
+	b.flush()
+}
+
+// lend gives up what waits, if that is no more than most. The borrower must answer it or give it back.
+func (b *batcher[Item]) lend(most int) []*entry[Item] {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.waiting) > most {
+		return nil
+	}
+	return b.cut()
+}
+
+func (b *batcher[Item]) giveBack(batch []*entry[Item]) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.waiting = slices.Concat(batch, b.waiting)
+	b.flush()
+}
+
+// flush needs the lock.
+func (b *batcher[Item]) flush() {
+	if !b.sending && len(b.waiting) > 0 {
 		b.sending = true
 		go func() {
 			for batch := b.take(); len(batch) > 0; batch = b.take() {
@@ -73,43 +103,43 @@ func (b *batcher[Item]) add(e entry[Item]) {
 	}
 }
 
-func (b *batcher[Item]) take() (batch []entry[Item]) {
+func (b *batcher[Item]) take() []*entry[Item] {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	count, size := 0, 0
-	for ; count < min(len(b.waiting), maxJobs); count++ {
-		if size += b.waiting[count].size; count > 0 && size > batchBytes {
-			break
-		}
-	}
-	batch, b.waiting = b.waiting[:count], b.waiting[count:]
-	b.sending = count > 0
-	return batch
+	b.sending = len(b.waiting) > 0
+	return b.cut()
 }
 
-func (b *batcher[Item]) deliver(batch []entry[Item]) {
-	items := make([]Item, len(batch))
-	for i, e := range batch {
-		items[i] = e.item
-	}
-	verdicts, err := b.send(items)
-	if err == nil && len(verdicts) != len(batch) {
-		err = fmt.Errorf("leasehold: got %d results for %d jobs", len(verdicts), len(batch))
-	}
-	if len(batch) > 1 && requestAtFault(err) != nil {
+func (b *batcher[Item]) cut() []*entry[Item] {
+	return cutBatch(&b.waiting, maxJobs, batchBytes, func(e *entry[Item]) int { return e.size })
+}
+
+func (b *batcher[Item]) deliver(batch []*entry[Item]) {
+	verdicts, err := b.send(itemsOf(batch))
+	switch {
+	case err == nil:
+		answerAll(batch, verdicts)
+	case len(batch) > 1 && isRefusedContent(err):
 		// One bad item has the whole call refused. Halving finds it and spares the others.
 		b.deliver(batch[:len(batch)/2])
 		b.deliver(batch[len(batch)/2:])
-		return
-	}
-	for i, e := range batch {
-		switch {
-		case err != nil:
+	default:
+		for _, e := range batch {
 			e.answer(verdict{}, err)
-		case !verdicts[i].OK:
-			e.answer(verdict{}, &verdicts[i].Refusal)
-		default:
-			e.answer(verdicts[i], nil)
 		}
+	}
+}
+
+func itemsOf[Item any](batch []*entry[Item]) []Item {
+	items := make([]Item, len(batch))
+	for index, e := range batch {
+		items[index] = e.item
+	}
+	return items
+}
+
+func answerAll[Item any](batch []*entry[Item], verdicts []verdict) {
+	for index, e := range batch {
+		e.answer(verdicts[index], verdicts[index].err())
 	}
 }

@@ -2,7 +2,10 @@ package leasehold
 
 import (
 	"errors"
+	"fmt"
 	"time"
+
+	"leasehold/api"
 )
 
 // The reasons for which a handler's context ends, as given by [context.Cause].
@@ -11,6 +14,10 @@ var (
 	ErrLeaseLost = errors.New("leasehold: the lease was lost")
 	ErrShutdown  = errors.New("leasehold: the worker is stopping")
 )
+
+// ErrInvalidPayload is wrapped by the error for a payload that cannot be encoded or does not fit its task.
+// Nothing was sent.
+var ErrInvalidPayload = errors.New("leasehold: invalid payload")
 
 // Failure is an error by which a handler chooses how a failure is recorded.
 // Any other error is retried by the job's policy.
@@ -24,16 +31,23 @@ type Failure struct {
 	RetryAfter time.Duration
 
 	stack string
+	// isAccident marks one that the worker made, of a panic or the like.
+	isAccident bool
 }
 
 func (f *Failure) Error() string {
-	if f.Err == nil {
+	if f == nil || f.Err == nil {
 		return "the job failed"
 	}
 	return f.Err.Error()
 }
 
-func (f *Failure) Unwrap() error { return f.Err }
+func (f *Failure) Unwrap() error {
+	if f == nil {
+		return nil
+	}
+	return f.Err
+}
 
 // Release is an error by which a handler hands its job back without spending an attempt.
 type Release struct {
@@ -46,18 +60,41 @@ type Release struct {
 func (*Release) Error() string { return "the job was handed back" }
 
 // Refusal is an error from the service. Code is stable; Detail is for people.
+// A code such as "http_502" means that something else answered: a proxy, or the wrong URL.
 type Refusal struct {
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
+	// Status is the HTTP status. After a 408, or 500 and above, the call may still have had its effect.
+	Status int `json:"-"`
+
+	retryAfter time.Duration
 }
 
 func (r *Refusal) Error() string { return r.Code + ": " + r.Detail }
 
-// requestAtFault returns err if it refuses one request, and leaves the lease open to a better one.
-func requestAtFault(err error) *Refusal {
-	refusal, ok := errors.AsType[*Refusal](err)
-	if !ok || refusal.Code == "lease_lost" || refusal.Code == "not_found" || refusal.Code == "unauthorized" {
-		return nil
+// NoAnswer is the error of a call that the service did not answer, or whose context ended first.
+type NoAnswer struct {
+	// MayHaveArrived is false only if the call certainly had no effect.
+	MayHaveArrived bool
+	Err            error
+}
+
+func (n *NoAnswer) Error() string {
+	if n.MayHaveArrived {
+		return fmt.Sprintf("leasehold: no answer, though the request may have arrived: %v", n.Err)
 	}
-	return refusal
+	return fmt.Sprintf("leasehold: no answer: %v", n.Err)
+}
+
+func (n *NoAnswer) Unwrap() error { return n.Err }
+
+// JobFailed is the error for the result of a job that failed or was cancelled.
+type JobFailed struct{ Job *api.Job }
+
+func (f *JobFailed) Error() string {
+	text := fmt.Sprintf("leasehold: job %s ended as %s", f.Job.ID, f.Job.State)
+	if count := len(f.Job.Errors); count > 0 {
+		text += fmt.Sprintf(": %q", f.Job.Errors[count-1].Message)
+	}
+	return text
 }

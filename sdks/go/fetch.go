@@ -9,74 +9,164 @@ import (
 )
 
 const (
-	longPoll         = 30 * time.Second
+	longPoll = 30 * time.Second
+	// A service that is shutting down answers long polls at once. Asking again at once would spin.
 	earlyAnswerPause = 250 * time.Millisecond
 	recoveryTimeout  = 2 * time.Second
+	// A claim waits for the completions that it carries, so more than this go beside it.
+	mostCarried = 20
 )
 
-// fetch claims jobs for free slots until ctx ends or a claim is refused.
-func (w *Worker) fetch(ctx context.Context, s *service, start func(job *Job, freeSlot func())) error {
-	busy := make(chan struct{}, w.Concurrency)
-	var notBefore time.Time
-	for awaitSlot(ctx, busy) && sleep(ctx, time.Until(notBefore)) {
-		asked := min(cap(busy)-len(busy), maxJobs)
-		began := time.Now()
-		request := w.claimRequest(asked)
-		jobs, err := s.claim(ctx, request)
-		if err != nil && ctx.Err() != nil {
-			jobs = s.recoverLeases(context.WithoutCancel(ctx), request)
-		} else if err != nil {
+// A fetcher claims jobs for slots that are free or about to be. After a full answer it claims as soon as there
+// is one. Only after a short answer does it wait, in a long poll or for the poll interval.
+type fetcher struct {
+	*Running
+	changed <-chan struct{}
+	// unanswered is kept until a claim is answered, so that the next one brings the leases of a lost answer.
+	unanswered *api.ClaimRequest
+}
+
+// newFetchers keeps two claims in flight for a worker that one cannot fill, unless it is to ask sparingly.
+func newFetchers(r *Running) []*fetcher {
+	fetchers := []*fetcher{{Running: r, changed: r.slots.watch()}}
+	if w := &r.settings; w.Concurrency >= 2*maxJobs && w.Capacity == 0 && w.Cooldown <= 0 && w.PollInterval <= 0 {
+		fetchers = append(fetchers, &fetcher{Running: r, changed: r.slots.watch()})
+	}
+	return fetchers
+}
+
+// run claims until ctx ends or a claim is refused.
+func (f *fetcher) run(ctx context.Context) error {
+	w := &f.settings
+	var coolAt time.Time
+	wasShort := false
+	for sleep(ctx, time.Until(coolAt)) {
+		isLongPoll := wasShort && w.PollInterval <= 0
+		count, before, riders := f.awaitRoom(ctx, isLongPoll)
+		if count == 0 {
+			continue
+		}
+		coolAt = time.Now().Add(w.Cooldown)
+		var err error
+		if wasShort, err = f.fetch(ctx, count, before, isLongPoll, riders); err != nil {
 			return err
 		}
-		for _, job := range jobs {
-			busy <- struct{}{}
-			start(&Job{ClaimedJob: job}, func() { <-busy })
+		if wasShort && w.PollInterval > 0 {
+			f.untilRoomGrows(ctx, before, func(ctx context.Context) { sleep(ctx, w.PollInterval) })
 		}
-
-		took := time.Since(began)
-		var pause time.Duration
-		if w.PollInterval > 0 && len(jobs) < asked {
-			pause = w.PollInterval
-		} else if len(jobs) == 0 && took < longPoll/2 {
-			pause = earlyAnswerPause
-		}
-		notBefore = began.Add(max(w.Cooldown, took+pause))
 	}
+	f.recoverLeases()
 	return nil
+}
+
+// awaitRoom reserves the free slots, or waits for a change if there are none. Completions that come meanwhile
+// are held back, to ride on the claim. One that carries any never waits, so a long poll takes none.
+func (f *fetcher) awaitRoom(ctx context.Context, isLongPoll bool) (count int, now tally, riders []*entry[api.CompleteItem]) {
+	completions := &f.service.complete
+	completions.hold()
+	defer completions.letGo()
+	if f.slots.tally().free <= 0 {
+		select {
+		case <-f.changed:
+		case <-ctx.Done():
+			return 0, now, nil
+		}
+	}
+	letOthersJoin(func() int { return f.slots.tally().free })
+	if count, now = f.slots.reserve(); count == 0 || isLongPoll {
+		return count, now, nil
+	}
+	// Without long polls, a claim that overtook the completions could find a limit still reached, and sleep.
+	if f.settings.PollInterval > 0 {
+		return count, now, completions.lend(maxJobs)
+	}
+	return count, now, completions.lend(mostCarried)
+}
+
+// fetch makes one claim and hands its jobs on.
+func (f *fetcher) fetch(
+	ctx context.Context, count int, before tally, isLongPoll bool, riders []*entry[api.CompleteItem],
+) (isShort bool, err error) {
+	request := f.claimRequest(count, before.inUse)
+	f.unanswered = new(request)
+	began := time.Now()
+	var jobs []api.ClaimedJob
+	if isLongPoll {
+		request.WaitSeconds = new(f.settings.LongPoll.Seconds())
+		f.untilRoomGrows(ctx, before, func(ctx context.Context) {
+			if jobs, err = f.service.claim(ctx, request, nil); err == nil && len(jobs) == 0 {
+				sleep(ctx, min(earlyAnswerPause, f.settings.LongPoll)-time.Since(began))
+			}
+		})
+	} else {
+		jobs, err = f.service.claim(ctx, request, riders)
+	}
+	if err == nil {
+		f.unanswered = nil
+		f.slots.pace.answered(len(jobs) >= count, isLongPoll, time.Since(began))
+		f.accept(jobs)
+	}
+	f.slots.unreserve(count)
+	if _, isRefused := err.(*Refusal); isRefused {
+		return false, err
+	}
+	return len(jobs) < count && f.slots.tally().free > 0, nil
+}
+
+// untilRoomGrows cuts a wait short when a job ends. With a capacity, an earlier answer says nothing of what
+// would fit now.
+func (f *fetcher) untilRoomGrows(ctx context.Context, before tally, wait func(context.Context)) {
+	if f.settings.Capacity == 0 {
+		wait(ctx)
+		return
+	}
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		wait(ctx)
+	}()
+	for f.slots.tally().freed == before.freed {
+		select {
+		case <-f.changed:
+		case <-done:
+			return
+		}
+	}
+	hangUp()
+	<-done
+}
+
+func (f *fetcher) claimRequest(count int, inUse int64) api.ClaimRequest {
+	w := &f.settings
+	request := api.ClaimRequest{
+		Queues:       w.Queues,
+		MaxJobs:      &count,
+		LeaseSeconds: unlessZero(w.Lease.Seconds()),
+		MaxCost:      unlessZero(w.MaxCost),
+		WorkerID:     &w.ID,
+		ClaimID:      new(rand.Text()),
+	}
+	if w.Capacity > 0 {
+		request.Capacity, request.InUse = &w.Capacity, &inUse
+	}
+	if f.unanswered != nil {
+		request.ClaimID = f.unanswered.ClaimID
+	}
+	return request
 }
 
 // recoverLeases repeats a claim whose answer may have been on its way when the stop hung up. With no room to
 // spare it brings those leases and no others, so that they are released and do not cost an attempt.
-func (s *service) recoverLeases(ctx context.Context, request api.ClaimRequest) []api.ClaimedJob {
-	ctx, cancel := context.WithTimeout(ctx, recoveryTimeout)
+func (f *fetcher) recoverLeases() {
+	if f.unanswered == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(f.values, recoveryTimeout)
 	defer cancel()
-	request.WaitSeconds, request.Capacity, request.InUse = new(0.0), new(int64(1)), new(int64(1))
-	jobs, _ := s.claim(ctx, request)
-	return jobs
-}
-
-// awaitSlot leaves the slot free. It stays so, because only the fetching goroutine takes slots.
-func awaitSlot(ctx context.Context, busy chan struct{}) bool {
-	select {
-	case busy <- struct{}{}:
-		<-busy
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-func (w *Worker) claimRequest(count int) api.ClaimRequest {
-	wait := longPoll
-	if w.PollInterval > 0 {
-		wait = 0
-	}
-	return api.ClaimRequest{
-		Queues:       w.Queues,
-		MaxJobs:      &count,
-		WaitSeconds:  new(wait.Seconds()),
-		LeaseSeconds: unlessZero(w.Lease.Seconds()),
-		WorkerID:     &w.ID,
-		ClaimID:      new(rand.Text()),
-	}
+	request := *f.unanswered
+	request.Capacity, request.InUse = new(int64(1)), new(int64(1))
+	jobs, _ := f.service.claim(ctx, request, nil)
+	f.accept(jobs)
 }

@@ -17,54 +17,73 @@ type Handler func(ctx context.Context, job *Job) (result any, err error)
 type Job struct {
 	api.ClaimedJob
 
-	mu         sync.Mutex
-	unsent     api.HeartbeatItem
-	checkpoint json.RawMessage
-	children   []api.ChildJob
+	once  sync.Once
+	notes *notes
 }
 
 // ReportProgress shows a value to whoever watches the job. It is sent within a second.
 func (j *Job) ReportProgress(progress any) error {
 	text, err := json.Marshal(progress)
-	if err != nil {
-		return err
+	if err == nil {
+		j.notesOr(nil).write("ReportProgress", func(n *notes) { n.news.Progress, n.progress = text, text })
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.unsent.Progress = text
-	return nil
+	return err
 }
 
 // SaveCheckpoint keeps a value for later attempts. It is sent within a second, and with a fail or release.
 func (j *Job) SaveCheckpoint(checkpoint any) error {
 	text, err := json.Marshal(checkpoint)
-	if err != nil {
-		return err
+	if err == nil {
+		j.notesOr(nil).write("SaveCheckpoint", func(n *notes) { n.news.Checkpoint, n.checkpoint = text, text })
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.unsent.Checkpoint, j.checkpoint = text, text
-	return nil
+	return err
 }
 
-// AddChild enqueues a job when this one completes, in the same commit.
+// AddChildren enqueues jobs when this one completes, in the same commit. If one of them cannot be stored, this
+// job fails for good.
+func (j *Job) AddChildren(children ...NewJob) {
+	wires, err := allToWire(children)
+	if err != nil {
+		err = refusedResult("invalid_result", "A child cannot be sent: "+err.Error())
+	}
+	j.notesOr(nil).addChildren(wires, err)
+}
+
+// AddChild is [Job.AddChildren] for one job in the generated client's type.
 func (j *Job) AddChild(child api.ChildJob) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.children = append(j.children, child)
+	// A copy, since the handler may go on to change what child points to.
+	var own api.ChildJob
+	text, err := json.Marshal(child)
+	if err == nil {
+		err = json.Unmarshal(text, &own)
+	}
+	if err != nil {
+		err = refusedResult("invalid_request", notJSON(err))
+	}
+	j.notesOr(nil).addChildren([]api.ChildJob{own}, err)
 }
 
-// nextHeartbeat carries what the handler has noted since the last one.
-func (j *Job) nextHeartbeat() (item api.HeartbeatItem, hasNews bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	item, j.unsent = j.unsent, api.HeartbeatItem{}
-	item.ID, item.LeaseToken = j.ID, j.LeaseToken
-	return item, item.Progress != nil || item.Checkpoint != nil
+// Go runs work in a goroutine that is part of the attempt. A panic in one started by a go statement ends the
+// whole process; here it fails only this job. The first error or panic ends the handler's context and counts as
+// the handler's. The attempt lasts until every such goroutine has returned.
+func (j *Job) Go(work func() error) {
+	n := j.notesOr(nil)
+	n.helpers.start(work, func(err error) {
+		n.log.warn("a goroutine failed while its job's handler was not running", "job", n.jobID, "error", describe(err).message)
+	})
 }
 
-func (j *Job) saved() (checkpoint json.RawMessage, children []api.ChildJob) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.checkpoint, j.children
+// Wait waits for the goroutines of [Job.Go], and hands their first error to the handler.
+func (j *Job) Wait() error { return j.notesOr(nil).helpers.wait() }
+
+// notesOr also serves a Job that a program made itself, as a test of a handler may.
+func (j *Job) notesOr(fallback *notes) *notes {
+	j.once.Do(func() {
+		if j.notes == nil && fallback == nil {
+			j.notes = &notes{}
+		} else if j.notes == nil {
+			j.notes = fallback
+		}
+	})
+	return j.notes
 }

@@ -1,91 +1,164 @@
 package leasehold
 
 import (
-	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"net/http"
+	"time"
 
 	"leasehold/api"
 )
 
-const textBytes = 16_000
+// signalLag is how long an error waits for a stop to begin before it counts. The SIGTERM of a deploy may reach
+// a handler's subprocess a moment before it reaches the worker.
+const signalLag = 100 * time.Millisecond
 
-// report ends the lease with a complete, a fail or a release.
-func (s *service) report(ctx context.Context, job *Job, out outcome, toldToStop bool) error {
-	if out.err == nil {
-		return s.completeJob(ctx, job, out)
-	}
-	if release, ok := errors.AsType[*Release](out.err); ok {
-		return s.releaseJob(ctx, job, *release)
-	}
-	if toldToStop {
-		return s.releaseJob(ctx, job, Release{})
-	}
-	return s.failJob(ctx, job, out.err)
+// An Outcome is how an attempt ended.
+type Outcome struct {
+	Kind OutcomeKind
+	// State is the job's state afterwards, unless the attempt was lost.
+	State api.JobState
+	// Err is why the attempt failed.
+	Err error
+	// Progress and Checkpoint are the last that the handler gave.
+	Progress, Checkpoint json.RawMessage
 }
 
-func (s *service) completeJob(ctx context.Context, job *Job, out outcome) error {
-	item := api.CompleteItem{ID: job.ID, LeaseToken: job.LeaseToken, Result: out.result}
-	if _, children := job.saved(); children != nil {
-		item.Children = &children
-	}
-	_, err := s.complete.do(ctx, item)
-	if refusal := requestAtFault(err); refusal != nil {
-		return s.failJob(ctx, job, refusedResult(refusal))
-	}
-	return err
+// OutcomeKind is the report that the service accepted.
+type OutcomeKind string
+
+// The values of [OutcomeKind]. Lost means that the lease was gone, or that the report could not be delivered.
+const (
+	Completed OutcomeKind = "completed"
+	Failed    OutcomeKind = "failed"
+	Released  OutcomeKind = "released"
+	Lost      OutcomeKind = "lost"
+)
+
+// An ending is what there is to report: a fault, a job that never started, or else a completion.
+type ending struct {
+	fault       *fault
+	isUnstarted bool
+	result      json.RawMessage
+	children    []api.ChildJob
 }
 
-func (s *service) failJob(ctx context.Context, job *Job, cause error) error {
-	s.log.Warn("the job failed", "job", job.ID, "attempt", job.Attempt, "error", cause)
-	failure, ok := errors.AsType[*Failure](cause)
-	if !ok {
-		failure = &Failure{}
+// report chooses how the lease is ended, and returns what sees that through. Whatever the service refuses is
+// reported again in a plainer form, so that no job is left hanging.
+func (a *attempt) report(e ending) (finish func() Outcome) {
+	switch {
+	case a.isLost.Load():
+		return func() Outcome { return Outcome{Kind: Lost} }
+	case e.isUnstarted:
+		sent := a.service.release.add(api.ReleaseItem{ID: a.job.ID, LeaseToken: a.job.LeaseToken, KeepPlace: new(true)})
+		return func() Outcome { return a.outcome(Released, sent) }
+	case e.fault == nil:
+		return a.complete(e)
+	case e.fault.release != nil:
+		return func() Outcome { return a.release(*e.fault.release) }
+	case a.ctx.Err() != nil:
+		// A handler that stopped when it was told to has not failed.
+		return func() Outcome { return a.release(Release{}) }
 	}
-	bare := api.FailItem{
-		ID:         job.ID,
-		LeaseToken: job.LeaseToken,
+	return func() Outcome {
+		if e.fault.isDeliberate || sleep(a.working, a.signalLag) {
+			return a.fail(e.fault)
+		}
+		a.log.warn("the job is released, as its handler failed during a stop", "job", a.job.ID, "error", e.fault.message)
+		return a.release(Release{})
+	}
+}
+
+func (a *attempt) complete(e ending) (finish func() Outcome) {
+	item := api.CompleteItem{ID: a.job.ID, LeaseToken: a.job.LeaseToken, Result: e.result}
+	if len(e.children) > 0 {
+		item.Children = new(e.children)
+	}
+	sent := a.service.complete.add(item)
+	return func() Outcome {
+		if refusal := refusalOf(sent); refusal != nil {
+			return a.fail(describe(refusedResult(refusal.Code, refusal.Detail)))
+		}
+		return a.outcome(Completed, sent)
+	}
+}
+
+func (a *attempt) fail(f *fault) Outcome {
+	a.log.warn("the job failed", "job", a.job.ID, "attempt", a.job.Attempt, "error", f.message)
+	item := api.FailItem{
+		ID:         a.job.ID,
+		LeaseToken: a.job.LeaseToken,
 		Error: &api.ErrorReport{
-			Message: trim(cause.Error()),
-			Code:    unlessZero(trim(failure.Code)),
-			Stack:   unlessZero(trim(failure.stack)),
+			Message: f.message,
+			Code:    unlessZero(trim(f.failure.Code)),
+			Stack:   unlessZero(trim(f.failure.stack)),
 		},
-		Retryable: new(!failure.Permanent),
+		Retryable:         new(!f.failure.Permanent),
+		RetryAfterSeconds: unlessZero(max(f.failure.RetryAfter, 0).Seconds()),
 	}
-	full := bare
-	full.Checkpoint, _ = job.saved()
-	full.RetryAfterSeconds = unlessZero(max(failure.RetryAfter, 0).Seconds())
-	return sendEither(ctx, s, &s.fail, full, bare)
-}
-
-func (s *service) releaseJob(ctx context.Context, job *Job, release Release) error {
-	bare := api.ReleaseItem{ID: job.ID, LeaseToken: job.LeaseToken}
-	full := bare
-	full.Checkpoint, _ = job.saved()
-	full.DelaySeconds = unlessZero(max(release.Delay, 0).Seconds())
-	full.Hold = unlessZero(api.ReleaseItemHold(release.Hold))
-	return sendEither(ctx, s, &s.release, full, bare)
-}
-
-// sendEither falls back on the bare item, so that a bad checkpoint or delay does not leave the lease open.
-func sendEither[Item any](ctx context.Context, s *service, b *batcher[Item], full, bare Item) error {
-	_, err := b.do(ctx, full)
-	if requestAtFault(err) != nil {
-		s.log.Warn("reporting a job without its checkpoint and delay", "error", err)
-		_, err = b.do(ctx, bare)
+	sent := sendWithCheckpoint(a, &a.service.fail, &item, &item.Checkpoint)
+	if refusal := refusalOf(sent); refusal != nil {
+		a.log.warn("reporting a job without its delay", "job", a.job.ID, "error", refusal)
+		item.RetryAfterSeconds = nil
+		sent = sendWithCheckpoint(a, &a.service.fail, &item, &item.Checkpoint)
 	}
-	return err
+	outcome := a.outcome(Failed, sent)
+	outcome.Err = f.err
+	return outcome
 }
 
-func refusedResult(refusal *Refusal) error {
-	return &Failure{Err: errors.New("The result was refused. " + refusal.Detail), Code: refusal.Code, Permanent: true}
-}
-
-func trim(text string) string { return text[:min(len(text), textBytes)] }
-
-func unlessZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
+func (a *attempt) release(release Release) Outcome {
+	item := api.ReleaseItem{
+		ID:           a.job.ID,
+		LeaseToken:   a.job.LeaseToken,
+		DelaySeconds: unlessZero(max(release.Delay, 0).Seconds()),
+		Hold:         unlessZero(api.ReleaseItemHold(release.Hold)),
 	}
-	return &value
+	sent := sendWithCheckpoint(a, &a.service.release, &item, &item.Checkpoint)
+	if refusal := refusalOf(sent); refusal != nil {
+		// Released without its delay, the job would come straight back, for ever.
+		return a.fail(describe(&Failure{Err: errors.New("The release was refused. " + refusal.Detail), Code: "invalid_release"}))
+	}
+	return a.outcome(Released, sent)
 }
+
+// sendWithCheckpoint sends item with the latest checkpoint in its field, and without if it is refused.
+func sendWithCheckpoint[Item any](a *attempt, b *batcher[Item], item *Item, field *json.RawMessage) *entry[Item] {
+	_, *field = a.notes.latest()
+	sent := b.add(*item)
+	if refusal := refusalOf(sent); refusal != nil && *field != nil {
+		a.log.warn("reporting a job without its checkpoint", "job", a.job.ID, "error", refusal)
+		*field = nil
+		return b.add(*item)
+	}
+	return sent
+}
+
+// refusalOf waits for the answer. It returns one that refuses the item, and leaves the lease open to a better one.
+func refusalOf[Item any](sent *entry[Item]) *Refusal {
+	if _, err := sent.wait(); isRefusedContent(err) {
+		return err.(*Refusal)
+	}
+	return nil
+}
+
+func (a *attempt) outcome(kind OutcomeKind, sent interface{ wait() (verdict, error) }) Outcome {
+	answer, err := sent.wait()
+	switch status := statusOf(err); {
+	case err == nil:
+		return Outcome{Kind: kind, State: api.JobState(answer.State)}
+	case status == http.StatusConflict || status == http.StatusNotFound:
+		a.lease.logLoss(err, 0)
+	default:
+		a.log.warn("the job could not be reported", "job", a.job.ID, "error", err)
+	}
+	return Outcome{Kind: Lost}
+}
+
+// refusedResult is for good, because another attempt would repeat the job's effects and end the same way.
+func refusedResult(code, detail string) error {
+	return &Failure{Err: errors.New("The result was refused. " + detail), Code: code, Permanent: true}
+}
+
+func notJSON(err error) string { return fmt.Sprint("It cannot be sent as JSON: ", err) }

@@ -2,120 +2,138 @@ package leasehold
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"io"
-	"log/slog"
-	"math/rand/v2"
 	"net/http"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"leasehold/api"
 )
 
 const (
-	// Short enough that a heartbeat into a dead connection is repeated before a 30 s lease runs out.
-	callTimeout  = 15 * time.Second
-	firstBackoff = 100 * time.Millisecond
-	lastBackoff  = 2 * time.Second
+	// Short enough that a call into a dead connection is repeated before a 30 s lease runs out.
+	callTimeout = 15 * time.Second
+	// leastPatience is the shortest that a heartbeat waits for its answer, however short its lease.
+	leastPatience = 2 * time.Second
 )
 
 // service makes a worker's calls. Each is repeated until it is answered or refused, or its context ends.
 type service struct {
-	client    api.ClientInterface
-	log       *slog.Logger
+	client api.ClientInterface
+	log    logger
+	// close ends the batch calls, which belong to no single job.
+	close context.CancelFunc
+
 	heartbeat batcher[api.HeartbeatItem]
 	complete  batcher[api.CompleteItem]
 	fail      batcher[api.FailItem]
 	release   batcher[api.ReleaseItem]
+
+	hasAnswered, isAway atomic.Bool
+	// heartbeatTimeout gives up a silent connection while the shortest lease can still be saved.
+	heartbeatTimeout atomic.Int64
 }
 
 // operation is a method of the generated client.
 type operation[Body any] func(context.Context, Body, ...api.RequestEditorFn) (*http.Response, error)
 
-// newService's ctx bounds the batch calls, which belong to no single job.
-func newService(ctx context.Context, client api.ClientInterface, log *slog.Logger) *service {
+func newService(ctx context.Context, client api.ClientInterface, log logger) *service {
 	s := &service{client: client, log: log}
+	ctx, s.close = context.WithCancel(ctx)
+	s.heartbeatTimeout.Store(int64(callTimeout))
 	s.heartbeat.send = func(jobs []api.HeartbeatItem) ([]verdict, error) {
-		return sendBatch(ctx, log, client.HeartbeatJobs, api.HeartbeatBatchRequest{Jobs: jobs})
+		timeout := time.Duration(s.heartbeatTimeout.Load())
+		return sendBatch(ctx, s, timeout, client.HeartbeatJobs, api.HeartbeatBatchRequest{Jobs: jobs}, len(jobs))
 	}
 	s.complete.send = func(jobs []api.CompleteItem) ([]verdict, error) {
-		return sendBatch(ctx, log, client.CompleteJobs, api.CompleteBatchRequest{Jobs: jobs})
+		return sendBatch(ctx, s, callTimeout, client.CompleteJobs, api.CompleteBatchRequest{Jobs: jobs}, len(jobs))
 	}
 	s.fail.send = func(jobs []api.FailItem) ([]verdict, error) {
-		return sendBatch(ctx, log, client.FailJobs, api.FailBatchRequest{Jobs: jobs})
+		return sendBatch(ctx, s, callTimeout, client.FailJobs, api.FailBatchRequest{Jobs: jobs}, len(jobs))
 	}
 	s.release.send = func(jobs []api.ReleaseItem) ([]verdict, error) {
-		return sendBatch(ctx, log, client.ReleaseJobs, api.ReleaseBatchRequest{Jobs: jobs})
+		verdicts, err := sendBatch(ctx, s, callTimeout, client.ReleaseJobs, api.ReleaseBatchRequest{Jobs: jobs}, len(jobs))
+		if !isRefusedContent(err) || !slices.ContainsFunc(jobs, func(job api.ReleaseItem) bool { return job.KeepPlace != nil }) {
+			return verdicts, err
+		}
+		// The service's first release does not know the field.
+		for index := range jobs {
+			jobs[index].KeepPlace = nil
+		}
+		return s.release.send(jobs)
 	}
 	return s
 }
 
-func (s *service) claim(ctx context.Context, request api.ClaimRequest) ([]api.ClaimedJob, error) {
-	var answer api.ClaimResponse
-	err := persist(ctx, s.log, func() (bool, error) {
-		return call(ctx, seconds(*request.WaitSeconds)+callTimeout, s.client.ClaimJobs, request, &answer)
+func (s *service) heedLease(lease time.Duration) {
+	if timeout := int64(max(lease/3, leastPatience)); timeout < s.heartbeatTimeout.Load() {
+		s.heartbeatTimeout.Store(timeout)
+	}
+}
+
+// claim also completes the riders. If it cannot, they go back to their batcher.
+func (s *service) claim(
+	ctx context.Context, request api.ClaimRequest, riders []*entry[api.CompleteItem],
+) ([]api.ClaimedJob, error) {
+	body := request
+	if len(riders) > 0 {
+		body.Complete = new(itemsOf(riders))
+	}
+	var answer struct {
+		Jobs      []api.ClaimedJob
+		Completed []verdict
+	}
+	err := s.persist(ctx, func(int) error {
+		timeout := seconds(orZero(request.WaitSeconds)) + callTimeout
+		return try(ctx, timeout, func(ctx context.Context) (*http.Response, error) { return s.client.ClaimJobs(ctx, body) }, &answer)
 	})
+	if err == nil && len(answer.Completed) == len(riders) {
+		answerAll(riders, answer.Completed)
+		return answer.Jobs, nil
+	}
+	s.complete.giveBack(riders)
+	if len(riders) > 0 && isRefusedContent(err) {
+		return s.claim(ctx, request, nil)
+	}
 	return answer.Jobs, err
 }
 
-func sendBatch[Body any](ctx context.Context, log *slog.Logger, op operation[Body], body Body) ([]verdict, error) {
+func sendBatch[Body any](
+	ctx context.Context, s *service, timeout time.Duration, op operation[Body], body Body, count int,
+) ([]verdict, error) {
 	var answer struct{ Results []verdict }
-	err := persist(ctx, log, func() (bool, error) { return call(ctx, callTimeout, op, body, &answer) })
+	err := s.persist(ctx, func(failures int) error {
+		// It grows, or a large checkpoint on a slow link would never get through.
+		timeout := min(timeout*time.Duration(failures+1), callTimeout)
+		if err := try(ctx, timeout, func(ctx context.Context) (*http.Response, error) { return op(ctx, body) }, &answer); err != nil {
+			return err
+		}
+		return checkCount(answer.Results, count)
+	})
 	return answer.Results, err
 }
 
-func persist(ctx context.Context, log *slog.Logger, try func() (answered bool, err error)) error {
-	for backoff := firstBackoff; ctx.Err() == nil; backoff = min(2*backoff, lastBackoff) {
-		answered, err := try()
-		if answered {
+// persist returns nil, a *Refusal or the error of ctx.
+func (s *service) persist(ctx context.Context, try func(failures int) error) error {
+	for failures := 0; ctx.Err() == nil; failures++ {
+		err := try(failures)
+		if !s.isOutage(err) {
+			s.hasAnswered.Store(true)
+			s.isAway.Store(false)
 			return err
 		}
-		if backoff == firstBackoff && ctx.Err() == nil {
-			log.Warn("the service is not answering; trying until it does", "error", err)
+		if ctx.Err() == nil && !s.isAway.Swap(true) {
+			s.log.warn("the service is not answering; trying until it does", "error", err)
 		}
-		sleep(ctx, backoff/2+rand.N(backoff/2))
+		// Not for as long as a Retry-After asks: leases are running out.
+		sleep(ctx, backoff(failures+1, nil))
 	}
 	return ctx.Err()
 }
 
-func call[Body any](
-	ctx context.Context, timeout time.Duration, op operation[Body], body Body, answer any,
-) (answered bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	response, err := op(ctx, body)
-	if err != nil {
-		return false, err
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err != nil {
-		return false, err
-	}
-
-	status := response.StatusCode
-	if status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout {
-		return false, fmt.Errorf("status %s", response.Status)
-	}
-	if status == http.StatusOK && json.Unmarshal(text, answer) == nil {
-		return true, nil
-	}
-	var refusal Refusal
-	if json.Unmarshal(text, &refusal) != nil || refusal.Code == "" {
-		detail := response.Request.URL.Redacted() + " did not answer as Leasehold does."
-		refusal = Refusal{fmt.Sprintf("http_%d", status), detail}
-	}
-	return true, &refusal
+// isOutage allows for a proxy that has lost its backend, which may answer anything. Before the service has
+// ever answered, the same is more likely a wrong URL.
+func (s *service) isOutage(err error) bool {
+	refusal, isRefused := err.(*Refusal)
+	return isTransient(err) || isRefused && refusal.isForeign() && !isRefusedContent(err) && s.hasAnswered.Load()
 }
-
-// sleep reports whether ctx outlasted the duration.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
-}
-
-func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }

@@ -1,0 +1,145 @@
+package leasehold
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	firstBackoff = 100 * time.Millisecond
+	lastBackoff  = 2 * time.Second
+	foreignCode  = "http_"
+)
+
+// A request is a call of the generated client.
+type request func(context.Context) (*http.Response, error)
+
+// try sends a request once and decodes its answer. Its error is a *Refusal or a *NoAnswer.
+func try(ctx context.Context, timeout time.Duration, send request, answer any) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	response, err := send(ctx)
+	if err != nil {
+		return &NoAnswer{MayHaveArrived: !neverConnected(err), Err: err}
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	if err != nil {
+		return &NoAnswer{MayHaveArrived: true, Err: err}
+	}
+	if response.StatusCode == http.StatusOK && json.Unmarshal(text, answer) == nil {
+		return nil
+	}
+
+	refusal := &Refusal{}
+	if json.Unmarshal(text, refusal) != nil || refusal.Code == "" {
+		source := "The server"
+		if response.Request != nil {
+			source = response.Request.URL.Redacted()
+		}
+		refusal = foreignAnswer(response.StatusCode, source+" did not answer as Leasehold does.")
+	}
+	wait, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+	refusal.Status, refusal.retryAfter = response.StatusCode, seconds(float64(wait))
+	return refusal
+}
+
+func foreignAnswer(status int, detail string) *Refusal {
+	return &Refusal{Status: status, Code: foreignCode + strconv.Itoa(status), Detail: detail}
+}
+
+func (r *Refusal) isForeign() bool { return strings.HasPrefix(r.Code, foreignCode) }
+
+func neverConnected(err error) bool {
+	socket, ok := errors.AsType[*net.OpError](err)
+	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return isUntrusted || ok && (socket.Op == "dial" || socket.Op == "proxyconnect")
+}
+
+// statusOf is 0 unless err is a refusal.
+func statusOf(err error) int {
+	if refusal, ok := err.(*Refusal); ok {
+		return refusal.Status
+	}
+	return 0
+}
+
+// isTransient reports whether the same request may succeed later.
+func isTransient(err error) bool {
+	_, isUnanswered := err.(*NoAnswer)
+	status := statusOf(err)
+	return isUnanswered || status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
+}
+
+// isRefusedContent reports whether a request was refused for something in its body.
+func isRefusedContent(err error) bool {
+	status := statusOf(err)
+	return status == http.StatusBadRequest || status == http.StatusForbidden || status == http.StatusRequestEntityTooLarge
+}
+
+// A verdict is one job's part of the answer to a batch, of enqueues or of lease calls.
+type verdict struct {
+	OK              bool
+	Code, Detail    string
+	ID, State       string
+	Duplicate       bool
+	CancelRequested bool
+}
+
+var statuses = map[string]int{
+	"unauthorized": 401, "forbidden": 403, "not_found": 404, "lease_lost": 409, "invalid_state": 409,
+	"unique_conflict": 409, "too_large": 413, "internal": 500, "unavailable": 503,
+}
+
+// err is what the job's call would have got by itself.
+func (v verdict) err() error {
+	if v.OK {
+		return nil
+	}
+	return &Refusal{Status: cmp.Or(statuses[v.Code], http.StatusBadRequest), Code: v.Code, Detail: v.Detail}
+}
+
+func checkCount(verdicts []verdict, jobs int) error {
+	if len(verdicts) == jobs {
+		return nil
+	}
+	return foreignAnswer(http.StatusOK, fmt.Sprintf("%d results came for %d jobs.", len(verdicts), jobs))
+}
+
+// backoff is the wait after a number of failures in a row, the last of which was err.
+func backoff(failures int, err error) time.Duration {
+	longest := min(firstBackoff<<min(failures-1, 10), lastBackoff)
+	wait := longest/2 + rand.N(longest/2)
+	if refusal, ok := err.(*Refusal); ok {
+		return max(wait, refusal.retryAfter)
+	}
+	return wait
+}
+
+// sleep reports whether ctx outlasted the duration.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	if duration > 0 {
+		select {
+		case <-time.After(duration):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// seconds stops short of overflowing, at a length that the service refuses.
+func seconds(count float64) time.Duration {
+	return time.Duration(math.Round(min(count*float64(time.Second), 1<<62)))
+}

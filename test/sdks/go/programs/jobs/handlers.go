@@ -1,4 +1,5 @@
-package main
+// Package jobs has the handlers that the shared tests ask for.
+package jobs
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -14,7 +16,13 @@ import (
 	"leasehold/api"
 )
 
-var handlers = map[string]leasehold.Handler{
+// Handlers are the untyped ones.
+var Handlers = map[string]leasehold.Handler{
+	"misbehave":  misbehave,
+	"subprocess": subprocess,
+	"obstinate": func(ctx context.Context, job *leasehold.Job) (any, error) {
+		return download(context.WithoutCancel(ctx), job)
+	},
 	"download": download,
 	"resume":   resume,
 	"split":    split,
@@ -56,6 +64,15 @@ func download(ctx context.Context, job *leasehold.Job) (any, error) {
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
+	return json.RawMessage(text), err
+}
+
+func subprocess(ctx context.Context, job *leasehold.Job) (any, error) {
+	var payload struct{ URL string }
+	if err := json.Unmarshal(job.Payload, &payload); err != nil {
+		return nil, err
+	}
+	text, err := exec.CommandContext(ctx, "curl", "-sS", payload.URL).Output()
 	return json.RawMessage(text), err
 }
 

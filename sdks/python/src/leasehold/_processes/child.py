@@ -1,7 +1,6 @@
 """A process that runs one handler after another, in its main thread."""
 
 import contextlib
-import dataclasses
 import os
 import queue
 import socket
@@ -12,7 +11,7 @@ from typing import Any
 from .. import _forks
 from .._handling.ending import Failure
 from .._handling.handlers import Handlers
-from .._handling.job import Job, tell_to_stop
+from .._handling.job import Job, Note, tell_to_stop
 from .._handling.own_loop import OwnLoop
 from .._handling.perform import perform_blocking
 from .._worker.log import write_error
@@ -38,9 +37,10 @@ class Child:
                     job, self._handlers.find(job_type), self._handlers, self._run_on_loop
                 )
                 _forks.flush_output()
-                self._send(
-                    "ending", dataclasses.replace(ending, cause=None) if type(ending) is Failure else ending
-                )
+                if isinstance(ending, Failure):
+                    ending.cause = None  # It may not survive a pickle.
+                # If the handler has closed the channel, this raises, and the worker hears of the exit instead.
+                self._send("ending", ending)
         for middleware in self._handlers.hooks.middleware:
             with contextlib.suppress(Exception):
                 middleware.flush()
@@ -52,7 +52,7 @@ class Child:
                 if kind == "job":
                     job: Job = Job(content)
                     control = job._control
-                    control.note = self._send
+                    control.note = self._note
                     self._jobs.put((job, content["type"]))
                 elif kind == "stop":
                     tell_to_stop(job, control, content)
@@ -61,9 +61,13 @@ class Child:
         # The worker is gone. The nursery sees to this as well, unless it went too.
         return kill_family(os.getpid())
 
+    def _note(self, name: Note, text: bytes) -> None:
+        # A process that the handler forked has no channel.
+        with contextlib.suppress(OSError):
+            self._send(name, text)
+
     def _send(self, kind: str, content: object) -> None:
-        # A process that the handler forked has no channel, and a worker that is gone hears nothing.
-        with contextlib.suppress(OSError), self._sending:
+        with self._sending:
             self._channel.sendall(pack(kind, content))
 
     def _run_on_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:

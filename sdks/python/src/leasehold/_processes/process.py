@@ -95,5 +95,5 @@ def _described(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
     if -status == signal.SIGKILL:
-        return "was killed by SIGKILL, which is how the system ends a process when memory runs out"
+        return "was killed by SIGKILL, perhaps for lack of memory"
     return f"was killed by {signal.Signals(-status).name if -status in set(signal.Signals) else -status}"

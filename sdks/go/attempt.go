@@ -36,6 +36,7 @@ func newAttempt(r *Running, job api.ClaimedJob) *attempt {
 
 // perform runs the handler, and ends the attempt however that goes.
 func (a *attempt) perform() {
+	growStack(0)
 	e := ending{fault: goexited}
 	defer func() {
 		if wasStuck := a.end(e); wasStuck {
@@ -48,6 +49,15 @@ func (a *attempt) perform() {
 		return
 	}
 	e = a.handle()
+}
+
+// growStack has a new goroutine's stack copied once while it is empty, and not several times in the depths of
+// encoding/json. That was a fifth of the work for a short job.
+//
+//go:noinline
+func growStack(index int) byte {
+	var room [4 << 10]byte
+	return room[index]
 }
 
 // stop tells the handler to stop, and watches that it does.

@@ -55,6 +55,7 @@ func (f *fetcher) run(ctx context.Context) error {
 			f.untilRoomGrows(ctx, before, func(ctx context.Context) { sleep(ctx, w.PollInterval) })
 		}
 	}
+	f.service.complete.letGo()
 	f.recoverLeases()
 	return nil
 }
@@ -72,7 +73,7 @@ func (f *fetcher) awaitRoom(ctx context.Context, isLongPoll bool) (count int, no
 			return 0, now, nil
 		}
 	}
-	letOthersJoin(func() int { return f.slots.tally().free })
+	f.gather()
 	if count, now = f.slots.reserve(); count == 0 || isLongPoll {
 		return count, now, nil
 	}
@@ -81,6 +82,15 @@ func (f *fetcher) awaitRoom(ctx context.Context, isLongPoll bool) (count int, no
 		return count, now, completions.lend(maxJobs)
 	}
 	return count, now, completions.lend(mostCarried)
+}
+
+// gather lets jobs that end together share one claim. While the worker claims ahead, it can afford a moment.
+func (f *fetcher) gather() {
+	if patience := f.slots.pace.patience(); patience > 0 {
+		f.slots.await(f.changed, time.Now().Add(patience), func(now tally) bool { return now.inHand == 0 })
+	} else {
+		letOthersJoin(func() int { return f.slots.tally().free })
+	}
 }
 
 // fetch makes one claim and hands its jobs on.
@@ -104,6 +114,10 @@ func (f *fetcher) fetch(
 	if err == nil {
 		f.unanswered = nil
 		f.slots.pace.answered(len(jobs) >= count, isLongPoll, time.Since(began))
+		if f.slots.pace.mayClaimAhead {
+			// The next claim is due at once, and the quickest of these jobs may end before it.
+			f.service.complete.hold()
+		}
 		f.accept(jobs)
 	}
 	f.slots.unreserve(count)

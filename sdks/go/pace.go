@@ -52,6 +52,16 @@ func (p *pace) ahead() int {
 	return int(min(needed, float64(p.slots), mostAhead))
 }
 
+// patience is how long a claim may wait for more slots to come free. The jobs claimed ahead cover that time.
+func (p *pace) patience() time.Duration {
+	if p.ahead() == 0 {
+		return 0
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.claim / 4
+}
+
 func (p *pace) jobEnded() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

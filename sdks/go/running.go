@@ -105,20 +105,21 @@ func (r *Running) work(fetchers []*fetcher) error {
 		})
 	}
 	<-r.working.Done()
+	changed := r.slots.watch()
 	graceEnds := time.Now().Add(max(r.settings.Grace, 0))
 
 	r.putBack(r.slots.close())
-	r.slots.await(graceEnds, func(now tally) bool { return now.running == 0 })
+	r.slots.await(changed, graceEnds, func(now tally) bool { return now.running == 0 })
 	for _, a := range r.slots.allRunning() {
 		a.cancel(ErrShutdown)
 	}
-	r.slots.await(graceEnds.Add(windDown), func(now tally) bool { return now.running == 0 })
+	r.slots.await(changed, graceEnds.Add(windDown), func(now tally) bool { return now.running == 0 })
 	for _, a := range r.slots.allRunning() {
 		a.end(ending{fault: describe(ErrShutdown)})
 		r.log.warn("the handler did not return at shutdown, so the worker goes on without it", "job", a.job.ID)
 	}
 	fetching.Wait()
-	r.slots.await(graceEnds.Add(windDown+lastReports), func(now tally) bool { return now.unreported == 0 })
+	r.slots.await(changed, graceEnds.Add(windDown+lastReports), func(now tally) bool { return now.unreported == 0 })
 	return cmp.Or(refusals...)
 }
 

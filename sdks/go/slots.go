@@ -32,7 +32,7 @@ type slots struct {
 
 // A tally is the state of the slots at one moment.
 type tally struct {
-	running, stuck, unreported, freed int
+	running, inHand, stuck, unreported, freed int
 	// free is how many jobs a claim may ask for.
 	free  int
 	inUse int64
@@ -61,11 +61,11 @@ func (s *slots) tallyLocked() tally {
 	now.inUse = s.cost - costOf(replaced)
 	now.isClogged = 2*len(clogging) >= s.concurrency || 2*costOf(clogging) >= s.capacity
 
-	inHand := len(s.running) + len(s.waiting)
+	now.inHand = len(s.running) + len(s.waiting)
 	// Ended jobs get no heartbeats, so their reports must not pile up behind quicker claims.
-	isBehind := (s.unreported-inHand)/2 >= max(maxJobs/2, s.concurrency+s.prefetch)
+	isBehind := (s.unreported-now.inHand)/2 >= max(maxJobs/2, s.concurrency+s.prefetch)
 	if now.inUse < s.capacity && !isBehind {
-		now.free = s.concurrency - inHand - s.asked + len(replaced) + s.prefetch + s.pace.ahead()
+		now.free = s.concurrency - now.inHand - s.asked + len(replaced) + s.prefetch + s.pace.ahead()
 	}
 	return now
 }
@@ -99,8 +99,8 @@ func (s *slots) watch() <-chan struct{} {
 	return watcher
 }
 
-func (s *slots) await(deadline time.Time, holds func(tally) bool) {
-	changed, expired := s.watch(), time.After(time.Until(deadline))
+func (s *slots) await(changed <-chan struct{}, deadline time.Time, holds func(tally) bool) {
+	expired := time.After(time.Until(deadline))
 	for !holds(s.tally()) {
 		select {
 		case <-changed:

@@ -16,6 +16,9 @@ func Decode[T any](name string, text json.RawMessage) (T, error) {
 	if len(text) == 0 {
 		text = json.RawMessage("null")
 	}
+	if _, isEmpty := any(&value).(*struct{}); isEmpty && string(text) == "{}" {
+		return value, nil
+	}
 	var tree any
 	if err := unmarshal(text, &tree); err != nil {
 		return zero, fmt.Errorf("%s is not JSON: %w", name, err)

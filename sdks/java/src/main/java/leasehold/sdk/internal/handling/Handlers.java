@@ -1,0 +1,132 @@
+package leasehold.sdk.internal.handling;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import leasehold.sdk.FailJob;
+import leasehold.sdk.InvalidValueException;
+import leasehold.sdk.JobRequest;
+import leasehold.sdk.Middleware;
+import leasehold.sdk.RefusedException;
+import leasehold.sdk.WorkerJob;
+import leasehold.sdk.internal.Futures;
+import leasehold.sdk.internal.producer.EnqueueHooks;
+
+/** The one place where a handler is run, for workers and for tests alike. */
+public final class Handlers {
+  /** Retryable, because a newer worker may know the type. */
+  private static final Binding<?, ?> UNKNOWN =
+      Binding.untyped(
+          job -> {
+            var type =
+                job.type().map(name -> "the type \"" + name + "\"").orElse("jobs without a type");
+            throw new FailJob("This worker has no handler for " + type).code("unknown_type");
+          });
+
+  private final Map<String, Binding<?, ?>> bindings;
+  private final List<Middleware> middleware;
+
+  /** The key null is for all other jobs. */
+  public Handlers(Map<String, Binding<?, ?>> bindings, List<Middleware> middleware) {
+    this.bindings = new HashMap<>(bindings);
+    this.middleware = middleware;
+  }
+
+  /** Runs one attempt on this thread. */
+  public Ending run(Lease lease) {
+    try {
+      return new Run<>(bindingFor(lease), lease).complete();
+    } catch (Throwable thrown) {
+      return Ending.of(thrown, lease);
+    }
+  }
+
+  /** The job as its handler would see it, for looking at only. */
+  public WorkerJob<?> view(Lease lease) {
+    var view = new JobView<>(lease, bindingFor(lease).readPayload());
+    view.close();
+    return view;
+  }
+
+  private Binding<?, ?> bindingFor(Lease lease) {
+    return bindings.getOrDefault(
+        lease.job().type().orElse(null), bindings.getOrDefault(null, UNKNOWN));
+  }
+
+  private final class Run<P, R> {
+    private final Binding<P, R> binding;
+    private final JobView<P> job;
+    private R result;
+    private Ending.Completed completed = new Ending.Completed("null", List.of());
+
+    Run(Binding<P, R> binding, Lease lease) {
+      this.binding = binding;
+      job = new JobView<>(lease, binding.readPayload());
+    }
+
+    Ending complete() throws Exception {
+      try {
+        var returned = through(0);
+        return returned == result
+            ? completed
+            : new Ending.Completed(write(Binding::writeAny, returned), completed.children());
+      } finally {
+        job.close();
+      }
+    }
+
+    private Object through(int hook) throws Exception {
+      return hook == middleware.size()
+          ? handle()
+          : middleware.get(hook).handle(job, () -> through(hook + 1));
+    }
+
+    private R handle() throws Exception {
+
+      if (binding != UNKNOWN) {
+        // A payload that does not fit fails the job before the handler has any effect.
+        job.payload();
+      }
+      R returned;
+      List<JobRequest> children;
+      job.openChildren();
+      try {
+        returned = binding.handler().handle(job);
+      } finally {
+        children = job.closeChildren();
+      }
+      completed =
+          new Ending.Completed(write(binding.writeResult(), returned), throughHooks(children));
+      result = returned;
+      return returned;
+    }
+
+    private List<JobRequest> throughHooks(List<JobRequest> children) {
+      if (children.isEmpty() || middleware.isEmpty()) {
+        return children;
+      }
+      var passed = new AtomicReference<List<JobRequest>>(List.of());
+      Futures.join(
+          EnqueueHooks.around(
+              middleware,
+              children,
+              Middleware.Route.CHILD,
+              changed -> {
+                passed.set(changed);
+                return CompletableFuture.completedFuture(List.of());
+              }));
+      return passed.get();
+    }
+  }
+
+  private static <T> String write(Function<T, String> writer, T result) {
+    try {
+      return writer.apply(result);
+    } catch (InvalidValueException | RefusedException misfit) {
+      throw Ending.invalidResult(misfit);
+    }
+  }
+}

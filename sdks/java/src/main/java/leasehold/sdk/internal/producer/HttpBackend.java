@@ -1,0 +1,129 @@
+package leasehold.sdk.internal.producer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URLEncoder;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import leasehold.sdk.Enqueued;
+import leasehold.sdk.JobRequest;
+import leasehold.sdk.internal.Checks;
+import leasehold.sdk.internal.Deadline;
+import leasehold.sdk.internal.Futures;
+import leasehold.sdk.internal.Threads;
+import leasehold.sdk.internal.http.Retries;
+import leasehold.sdk.internal.http.Service;
+
+/** A producer's calls to the service. */
+public final class HttpBackend implements Backend {
+  private static final Duration LONG_POLL = Duration.ofSeconds(30);
+
+  /**
+   * A service that is shutting down answers long polls at once. Asking again at once would spin.
+   */
+  private static final Duration LEAST_POLL = Duration.ofMillis(250);
+
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(new Threads("leasehold-enqueue"));
+  private final Service service;
+  private final Duration retryFor;
+  private final Routes routes;
+  private final MergedEnqueues merged;
+
+  public HttpBackend(Service service, Duration retryFor) {
+    this.service = service;
+    this.retryFor = retryFor;
+    routes = new Routes(service, retryFor);
+    merged = new MergedEnqueues(routes, retryFor, threads);
+  }
+
+  public Service service() {
+    return service;
+  }
+
+  @Override
+  public CompletableFuture<List<Enqueued>> enqueue(JobRequest job) {
+    return merged.enqueue(job);
+  }
+
+  @Override
+  public CompletableFuture<List<Enqueued>> enqueueBulk(List<JobRequest> jobs) {
+    if (jobs.isEmpty()) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    var drafts = jobs.stream().map(routes::draft).toList();
+    var answer = new CompletableFuture<List<Enqueued>>();
+    var sending =
+        threads.submit(
+            () -> {
+              try {
+                answer.complete(storeAll(drafts));
+              } catch (Throwable failure) {
+                answer.completeExceptionally(failure);
+              }
+            });
+    answer.whenComplete((stored, failure) -> sending.cancel(answer.isCancelled()));
+    return answer;
+  }
+
+  @Override
+  public List<Enqueued> enqueueIn(Connection connection, List<JobRequest> jobs) {
+    return SqlEnqueue.store(connection, jobs);
+  }
+
+  @Override
+  public JsonNode await(String id, Duration timeout) {
+    var deadline = Deadline.in(timeout);
+    try {
+      while (true) {
+        var nextPoll = Deadline.in(LEAST_POLL).orSooner(deadline);
+        var job = new Retries(retryFor).repeat(() -> poll(id, deadline));
+        if (Backend.isFinished(job) || deadline.hasPassed()) {
+          return job;
+        }
+        nextPoll.sleep();
+      }
+    } catch (InterruptedException interrupt) {
+      throw Futures.interrupted(interrupt);
+    }
+  }
+
+  @Override
+  public JsonNode cancel(String id) {
+    try {
+      return new Retries(retryFor)
+          .repeat(() -> service.post(path(id) + "/cancel", "{}", service.timeout()));
+    } catch (InterruptedException interrupt) {
+      throw Futures.interrupted(interrupt);
+    }
+  }
+
+  private List<Enqueued> storeAll(List<Draft> jobs) throws InterruptedException {
+    var retries = new Retries(retryFor);
+    var batch = routes.batch(jobs, true, retries, () -> {});
+    var results = batch.isPresent() ? batch.get() : routes.bulk(jobs, retries);
+    return IntStream.range(0, jobs.size())
+        .mapToObj(index -> jobs.get(index).answer(results.get(index)))
+        .toList();
+  }
+
+  private JsonNode poll(String id, Deadline deadline) throws InterruptedException {
+    long millis =
+        Math.max(NANOSECONDS.toMillis(Deadline.in(LONG_POLL).orSooner(deadline).nanosLeft()), 0);
+    return service.get(
+        path(id) + "?waitSeconds=" + millis / 1000.0, service.timeout().plusMillis(millis));
+  }
+
+  private static String path(String id) {
+    Checks.that(!requireNonNull(id, "id").matches("\\.{0,2}"), "\"" + id + "\" is not a job's id");
+    return "/v1/jobs/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+  }
+}

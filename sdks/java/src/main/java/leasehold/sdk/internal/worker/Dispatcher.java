@@ -1,0 +1,204 @@
+package leasehold.sdk.internal.worker;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import leasehold.sdk.Outcome;
+import leasehold.sdk.StopReason;
+import leasehold.sdk.internal.Failures;
+import leasehold.sdk.internal.Futures;
+import leasehold.sdk.internal.Threads;
+import leasehold.sdk.internal.handling.Ending;
+import leasehold.sdk.internal.handling.Handlers;
+import leasehold.sdk.internal.json.Json;
+
+/** Takes each claimed job through its slot and its handler to its report. */
+final class Dispatcher {
+  /**
+   * A deploy's SIGTERM can end a handler's subprocess a moment before the worker notices its own.
+   * So an unplanned failure waits this long, to see whether it should be a release.
+   */
+  private static final Duration SIGNAL_LAG = Duration.ofMillis(250);
+
+  /** Made ahead, for when the heap is too full even to describe what a handler threw. */
+  private static final Ending OUT_OF_MEMORY = Ending.failed(new OutOfMemoryError());
+
+  final Reports reports;
+  private final Settings settings;
+  private final Handlers handlers;
+  private final Slots slots;
+  private final Log log;
+  private final Runnable onRoom;
+  private final Heartbeats heartbeats;
+  private final HandlerThreads handlerThreads;
+  private final ScheduledExecutorService timer;
+  private final Executor listener;
+
+  Dispatcher(
+      Settings settings,
+      Handlers handlers,
+      Slots slots,
+      Link link,
+      Log log,
+      Threads threads,
+      Runnable onRoom) {
+    this.settings = settings;
+    this.handlers = handlers;
+    this.slots = slots;
+    this.log = log;
+    this.onRoom = onRoom;
+    reports = new Reports(link, log, threads);
+    heartbeats = new Heartbeats(settings.heartbeat, link, log, threads, this::tellToStop);
+    handlerThreads = new HandlerThreads(threads);
+    timer = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
+    listener = settings.onOutcome == null ? Runnable::run : threads.pool(1);
+  }
+
+  void accept(JsonNode jobs) {
+    var attempts = new ArrayList<Attempt>();
+    for (var job : jobs) {
+      var attempt = new Attempt(job);
+      attempts.add(attempt);
+      heartbeats.hold(attempt);
+      if (!slots.take(attempt)) {
+        end(attempt, new Ending.PutBack());
+      }
+    }
+    startWaiting();
+    if (slots.mayClaimAhead() && slots.hasWaiting()) {
+      after(Pace.LONGEST_WAIT, () -> attempts.forEach(this::handBackIfSurplus));
+    }
+  }
+
+  void beginStop() {
+
+    slots.close().forEach(attempt -> end(attempt, new Ending.PutBack()));
+  }
+
+  /** Reports the attempt and frees its slot, unless that has been done. */
+  void end(Attempt attempt, Ending ending) {
+    if (!attempt.end()) {
+      return;
+    }
+    heartbeats.drop(attempt);
+    slots.reportBegun();
+    try {
+      if (ending instanceof Ending.Failed failed && !failed.isPlanned()) {
+        after(
+            slots.isClosed() ? Duration.ZERO : SIGNAL_LAG,
+            () -> report(attempt, excusedByStop(attempt, failed)));
+      } else {
+        report(attempt, ending);
+      }
+    } finally {
+      // Only now, so that the claim which this sets off finds the completion and carries it.
+      slots.giveUp(attempt);
+      onRoom.run();
+    }
+  }
+
+  void close() {
+    heartbeats.close();
+    reports.close();
+    handlerThreads.close();
+    timer.shutdownNow();
+  }
+
+  private void startWaiting() {
+    for (var next = slots.startNext(); next != null; next = slots.startNext()) {
+      var first = next;
+      try {
+        handlerThreads.execute(() -> performFrom(first));
+      } catch (OutOfMemoryError noThread) {
+        end(first, Ending.failed(noThread));
+      }
+    }
+  }
+
+  private void performFrom(Attempt first) {
+    for (var attempt = first; attempt != null; attempt = slots.startNext()) {
+      var lease = new HeldLease(attempt, heartbeats, slots);
+
+      Ending ending = OUT_OF_MEMORY;
+      try {
+        ending = attempt.runHere(() -> HandlerThreads.restoring(() -> handlers.run(lease)));
+      } finally {
+        if (slots.isStuck(attempt)) {
+          log.warn(attempt + " is no longer stuck: its handler has ended");
+        }
+        end(attempt, ending);
+      }
+    }
+  }
+
+  private void handBackIfSurplus(Attempt attempt) {
+    if (slots.withdraw(attempt)) {
+      attempt.isSurplus = true;
+      end(attempt, new Ending.PutBack());
+    }
+  }
+
+  private void tellToStop(Attempt attempt, StopReason reason) {
+    if (!attempt.tellToStop(reason)) {
+      return;
+    }
+    after(
+        settings.stuckAfter,
+        () -> {
+          if (slots.markStuck(attempt)) {
+            log.warn(
+                attempt
+                    + " is stuck: its handler was interrupted ("
+                    + Json.name(reason)
+                    + ") and still runs");
+            startWaiting();
+            onRoom.run();
+          }
+        });
+  }
+
+  private Ending excusedByStop(Attempt attempt, Ending.Failed failed) {
+    if (!slots.isClosed()) {
+      return failed;
+    }
+    log.warn(
+        attempt
+            + " is released, as the worker was stopping when it failed: "
+            + failed.error().message());
+    return Ending.RELEASED;
+  }
+
+  private void report(Attempt attempt, Ending ending) {
+    Futures.of(() -> reports.send(attempt, ending))
+        .thenCompose(sent -> sent)
+        .exceptionally(
+            failure -> {
+              log.warn(
+                  attempt + " could not be reported: " + Failures.message(Futures.unwrap(failure)));
+              return Reports.LOST;
+            })
+        .thenAcceptAsync(outcome -> announce(attempt, outcome), listener)
+        .whenComplete((nothing, failure) -> slots.reportEnded());
+  }
+
+  private void announce(Attempt attempt, Outcome outcome) {
+    try {
+      if (settings.onOutcome != null && !attempt.isSurplus) {
+        settings.onOutcome.accept(
+            handlers.view(new HeldLease(attempt, heartbeats, slots)), outcome);
+      }
+    } catch (Throwable failure) {
+      log.warn(attempt + " made onOutcome throw " + Failures.headline(failure));
+    }
+  }
+
+  private void after(Duration delay, Runnable work) {
+    timer.schedule(work, NANOSECONDS.convert(delay), NANOSECONDS);
+  }
+}

@@ -12,15 +12,22 @@ class RoundTrip {
   public static void main(String[] args) throws Exception {
     var client = new ApiClient();
     client.updateBaseUri(System.getenv("LEASEHOLD_URL"));
-    client.setRequestInterceptor(request -> request.header("Authorization", "Bearer " + System.getenv("LEASEHOLD_KEY")));
+    client.setRequestInterceptor(
+        request -> request.header("Authorization", "Bearer " + System.getenv("LEASEHOLD_KEY")));
     var json = client.getObjectMapper();
     var jobs = new JobsApi(client);
     var work = new WorkApi(client);
 
-    var id = jobs.enqueueJob("emails", new NewJob().type("welcome").payload(Map.of("to", "zo\u00eb@example.com"))).getId();
+    var id =
+        jobs.enqueueJob(
+                "emails",
+                new NewJob().type("welcome").payload(Map.of("to", "zo\u00eb@example.com")))
+            .getId();
     var claimed = work.claimJobs(new ClaimRequest().queues(List.of("emails"))).getJobs().get(0);
     var token = claimed.getLeaseToken();
-    var lease = work.heartbeatJob(id, new HeartbeatRequest().leaseToken(token).progress(Map.of("percent", 50)));
+    var lease =
+        work.heartbeatJob(
+            id, new HeartbeatRequest().leaseToken(token).progress(Map.of("percent", 50)));
 
     Map<String, Object> conflict = Map.of();
     try {
@@ -34,16 +41,19 @@ class RoundTrip {
     var job = jobs.getJob(id, null);
     var queue = new QueuesApi(client).patchQueue("emails", new QueuePatch().concurrency(7));
     // Throws if the list of queues, which is not set here, goes as an empty one.
-    new KeysApi(client).createKey(new NewApiKey().name("reader").addScopesItem(NewApiKey.ScopesEnum.READ));
+    new KeysApi(client)
+        .createKey(new NewApiKey().name("reader").addScopesItem(NewApiKey.ScopesEnum.READ));
 
-    json.writeValue(System.out, Map.of(
-        "id", id,
-        "payload", claimed.getPayload(),
-        "attempt", claimed.getAttempt(),
-        "cancelRequested", lease.getCancelRequested(),
-        "conflict", conflict,
-        "state", job.getState(),
-        "result", job.getResult(),
-        "concurrency", queue.getConcurrency()));
+    json.writeValue(
+        System.out,
+        Map.of(
+            "id", id,
+            "payload", claimed.getPayload(),
+            "attempt", claimed.getAttempt(),
+            "cancelRequested", lease.getCancelRequested(),
+            "conflict", conflict,
+            "state", job.getState(),
+            "result", job.getResult(),
+            "concurrency", queue.getConcurrency()));
   }
 }

@@ -1,0 +1,113 @@
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import leasehold.sdk.FailJob;
+import leasehold.sdk.JobRequest;
+import leasehold.sdk.ReleaseJob;
+import leasehold.sdk.Worker;
+import leasehold.sdk.WorkerBuilder;
+import leasehold.sdk.WorkerJob;
+
+/** The handlers of the worker under test. */
+final class Work {
+  private Work() {}
+
+  static WorkerBuilder handlers() {
+    return Worker.builder()
+        .handle(Invoices.TASK, Invoices::handle)
+        .handle("download", Work::download)
+        .handle("obstinate", job -> Wire.JSON.readTree(URI.create(url(job)).toURL().openStream()))
+        .handle("subprocess", Work::subprocess)
+        .handle("echo", WorkerJob::payload)
+        .handle("repeat", job -> "x".repeat(job.payload().asInt()))
+        .handle("not-json", job -> Double.NaN)
+        .handle("deaf", job -> new CompletableFuture<>().join())
+        .handle("resume", Work::resume)
+        .handle(
+            "chatty",
+            job -> {
+              job.reportProgress("x".repeat(5000));
+              return download(job);
+            })
+        .handle(
+            "split",
+            job -> {
+              job.payload().forEach(part -> job.addChild(JobRequest.of(job.queue(), "echo", part)));
+              return null;
+            })
+        .handle(
+            "crash",
+            job -> {
+              throw new AssertionError("boom \ud83d");
+            })
+        .handle(
+            "reject",
+            job -> {
+              throw new FailJob("no such customer").code("bad_input").permanent();
+            })
+        .handle(
+            "snooze",
+            job -> {
+              throw new ReleaseJob(Duration.ofMinutes(10), ReleaseJob.Hold.QUEUE);
+            })
+        .handle("misbehave", Misdeeds::commit)
+        .handle("step", Work::step);
+  }
+
+  private static Object download(WorkerJob<JsonNode> job) throws IOException, InterruptedException {
+    var request =
+        HttpRequest.newBuilder(URI.create(url(job))).version(HttpClient.Version.HTTP_1_1).build();
+    return Wire.JSON.readTree(
+        HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body());
+  }
+
+  private static Object subprocess(WorkerJob<JsonNode> job)
+      throws IOException, InterruptedException {
+    var curl = new ProcessBuilder("curl", "-sS", url(job)).start();
+    try {
+      if (curl.waitFor() != 0) {
+        throw new IOException("curl ended with " + curl.exitValue());
+      }
+      return Wire.JSON.readTree(curl.getInputStream());
+    } finally {
+      curl.destroy();
+    }
+  }
+
+  private static Object resume(WorkerJob<JsonNode> job) throws IOException, InterruptedException {
+    var saved = job.checkpoint(JsonNode.class);
+    if (saved.isPresent()) {
+      return saved.get();
+    }
+    job.reportProgress(Map.of("done", 1));
+    download(job);
+    job.saveCheckpoint(Map.of("row", 7));
+    throw new IOException("interrupted");
+  }
+
+  private static Object step(WorkerJob<JsonNode> job) {
+    var plan = job.payload();
+    if (job.attempt() <= plan.path("failures").asInt()) {
+      throw new FailJob("as planned").code("planned");
+    }
+    if (plan.path("permanent").asBoolean()) {
+      throw new FailJob("as planned").code("hopeless").permanent();
+    }
+    if (plan.has("releases") && job.checkpoint(Boolean.class).isEmpty()) {
+      job.saveCheckpoint(true);
+      throw new ReleaseJob(Wire.seconds(plan.get("releases")));
+    }
+    plan.path("children").forEach(child -> job.addChild(Wire.job(child, job.queue())));
+    return plan.get("name");
+  }
+
+  private static String url(WorkerJob<JsonNode> job) {
+    return job.payload().get("url").asText();
+  }
+}

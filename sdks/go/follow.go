@@ -3,6 +3,7 @@ package leasehold
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -17,7 +18,9 @@ func (c *Client) Wait(ctx context.Context, id string) (*api.Job, error) {
 	for {
 		began := time.Now()
 		job, err := c.get(ctx, id, longPoll)
-		if err != nil || job.FinishedAt != nil {
+		if err != nil && ctx.Err() != nil {
+			return nil, fmt.Errorf("leasehold: gave up waiting for job %q: %w", id, ctx.Err())
+		} else if err != nil || job.FinishedAt != nil {
 			return job, err
 		}
 		sleep(ctx, earlyAnswerPause-time.Since(began))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"log"
 	"os"
 	"os/signal"
@@ -12,22 +11,26 @@ import (
 	"leasehold"
 )
 
-func count(_ context.Context, job *leasehold.Job) (any, error) {
-	var payload struct{ Line string }
-	if err := json.Unmarshal(job.Payload, &payload); err != nil {
-		return nil, &leasehold.Failure{Err: err, Permanent: true}
-	}
-	return map[string]any{"words": len(strings.Fields(payload.Line)), "by": "Go"}, nil
+type text struct {
+	Line string `json:"line"`
+}
+
+type tally struct {
+	Words int    `json:"words"`
+	By    string `json:"by"`
+}
+
+var countWords = leasehold.Task[text, tally]{Name: "count", Queue: "words"}
+
+func count(_ context.Context, _ *leasehold.Job, payload text) (tally, error) {
+	return tally{Words: len(strings.Fields(payload.Line)), By: "Go"}, nil
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	worker := leasehold.Worker{
-		Queues:   []string{"words"},
-		Handlers: map[string]leasehold.Handler{"count": count},
-	}
+	worker := leasehold.Worker{Tasks: []leasehold.TaskHandler{countWords.Handle(count)}}
 	if err := worker.Run(ctx); err != nil {
 		log.Fatal(err)
 	}

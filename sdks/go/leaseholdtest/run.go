@@ -39,7 +39,8 @@ type Attempt struct {
 	Options leasehold.Options
 }
 
-// Run enqueues a job of the task and makes one attempt at it, inside the queue's middleware.
+// Run enqueues a job of the task and makes one attempt at it, inside the queue's middleware. The job and its
+// children stay in the queue.
 func Run[Payload, Result any](
 	q *Queue,
 	task leasehold.Task[Payload, Result],
@@ -67,8 +68,8 @@ func (q *Queue) Run(worker leasehold.Worker, job leasehold.NewJob, attempt ...At
 	q.check(err)
 	stored, err := q.Client.Enqueue(q.t.Context(), job)
 	q.check(err)
-	if stored.ID == "" {
-		q.t.Fatalf("a middleware dropped the job")
+	if stored.ID == "" || stored.Duplicate {
+		q.t.Fatalf("the job to run was not stored: it is a duplicate, or a middleware dropped it")
 	}
 	return q.work(worker, *q.store.ClaimAs(stored.ID, cmp.Or(scene.Number, 1), checkpoint))
 }

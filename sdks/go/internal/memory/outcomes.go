@@ -85,6 +85,7 @@ func (s *Store) cancel(j *job) {
 
 func (s *Store) finish(j *job, state api.JobState) {
 	j.State, j.FinishedAt = state, new(s.now)
+	delete(s.line, j)
 	if j.holdsKey && j.predecessor != nil && j.predecessor.FinishedAt == nil {
 		j.predecessor.holdsKey = true
 	}

@@ -18,6 +18,8 @@ type Store struct {
 	mu   sync.Mutex
 	now  time.Time
 	jobs []*job
+	// line has the jobs that are ready or scheduled.
+	line map[*job]struct{}
 	// places counts the places in line that have been given out.
 	places int
 }
@@ -37,7 +39,7 @@ type job struct {
 }
 
 // NewStore returns an empty store, whose clock shows the present.
-func NewStore() *Store { return &Store{now: time.Now().UTC()} }
+func NewStore() *Store { return &Store{now: time.Now().UTC(), line: map[*job]struct{}{}} }
 
 // A Record is a job as it is now, and as it was enqueued or last replaced.
 type Record struct {
@@ -75,9 +77,8 @@ func (s *Store) Claim(queues []string) *api.ClaimedJob {
 	defer s.mu.Unlock()
 	dueAt := func(j *job) time.Time { return later(j.RunAt, s.now) }
 	var next *job
-	for _, j := range s.jobs {
-		isInLine := j.State == api.JobStateReady || j.State == api.JobStateScheduled
-		if !isInLine || len(queues) > 0 && !slices.Contains(queues, j.Queue) {
+	for j := range s.line {
+		if len(queues) > 0 && !slices.Contains(queues, j.Queue) {
 			continue
 		}
 		if next == nil || cmp.Or(
@@ -94,8 +95,8 @@ func (s *Store) Claim(queues []string) *api.ClaimedJob {
 		return nil
 	}
 	s.now = dueAt(next)
-	for _, j := range s.jobs {
-		if j.State == api.JobStateScheduled && !j.RunAt.After(s.now) {
+	for j := range s.line {
+		if !j.RunAt.After(s.now) {
 			j.State = api.JobStateReady
 		}
 	}
@@ -115,6 +116,7 @@ func (s *Store) lease(j *job) *api.ClaimedJob {
 	const length = 30 * time.Second
 	j.State, j.StartedAt = api.JobStateRunning, new(s.now)
 	j.Attempt++
+	delete(s.line, j)
 	j.holdsKey = j.holdsKey && value(j.UniqueUntil) != "started"
 	claimed := api.ClaimedJob{
 		ID: j.ID, Queue: j.Queue, Type: j.Type, Payload: j.Payload, Group: j.Group, Cost: j.Cost, Metadata: j.Metadata,
@@ -131,6 +133,7 @@ func (s *Store) lease(j *job) *api.ClaimedJob {
 // lineUp makes a job due at a time. One in the past counts as now.
 func (s *Store) lineUp(j *job, at time.Time) {
 	s.places++
+	s.line[j] = struct{}{}
 	j.RunAt, j.place, j.State = later(at, s.now), s.places, api.JobStateReady
 	if at.After(s.now) {
 		j.State = api.JobStateScheduled

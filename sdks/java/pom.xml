@@ -12,6 +12,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jackson.version>2.22.1</jackson.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
+    <maven.test.skip>true</maven.test.skip>
   </properties>
 
   <dependencies>
@@ -107,4 +108,52 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests and the formatter, which an install should neither fetch nor wait for. -->
+    <profile>
+      <id>checks</id>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+        <surefire.timeout>170</surefire.timeout>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <version>6.1.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-sdk</artifactId>
+          <version>${opentelemetry.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-sdk-testing</artifactId>
+          <version>${opentelemetry.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.11.0</version>
+            <configuration>
+              <java>
+                <googleJavaFormat>
+                  <!-- The last version that runs on Java 17. -->
+                  <version>1.28.0</version>
+                </googleJavaFormat>
+              </java>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

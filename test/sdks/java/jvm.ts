@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { execute } from '../support/tools.ts';
+import { execute, folderOf } from '../support/tools.ts';
 
 /** These programs end before the optimising compiler or a parallel collector would pay. */
 export const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
@@ -9,7 +9,13 @@ export const MAVEN_ENV = { MAVEN_OPTS: QUICK_START.join(' ') };
 export const maven = (cwd, ...args) =>
   execute(['mvn', '--batch-mode', '--quiet', ...args], { cwd, env: MAVEN_ENV });
 
-export const classPath = (...entries) => ['-cp', entries.join(delimiter)];
-
 /** The installed SDK and the other libraries of the test programs. */
-export const libraries = (folder) => join(folder, 'programs/target/dependency/*');
+const LIBRARIES = join(folderOf('java'), 'programs/target/dependency/*');
+
+export const classPath = (classes, libraries = LIBRARIES) => ['-cp', `${classes}${delimiter}${libraries}`];
+
+/** Compiles into the folder, against the installed SDK. */
+export function javac(folder, ...args) {
+  const flags = [...QUICK_START.map((flag) => `-J${flag}`), '-encoding', 'UTF-8'];
+  return execute(['javac', ...flags, ...classPath(folder), '-d', folder, ...args]);
+}

@@ -36,7 +36,9 @@ public final class TestQueue {
   private final Store store = new Store();
   private final Leasehold client;
 
-  /** The middleware is that of {@link #client}, and so also runs around the handlers. */
+  /**
+   * The middleware is that of {@link #client}, of {@link #run}, and of workers built on the client.
+   */
   public TestQueue(Middleware... middleware) {
     client = new Producer(new MemoryBackend(store), List.of(middleware));
   }

@@ -37,6 +37,7 @@ public final class Service {
   private final Duration timeout;
   private final boolean ownsClient;
   private HttpClient client;
+  private Deadline nextDiscard = Deadline.in(Duration.ZERO);
 
   private record Answer(HttpResponse.ResponseInfo head, String body) {}
 
@@ -173,7 +174,9 @@ public final class Service {
 
   /** A client whose own thread has died, as it can when the heap runs out, never works again. */
   private synchronized void discard(HttpClient suspect) {
-    if (ownsClient && client == suspect) {
+    // Not at every failure: a discarded client keeps a thread until it is collected.
+    if (ownsClient && client == suspect && nextDiscard.hasPassed()) {
+      nextDiscard = Deadline.in(Duration.ofMinutes(1));
       client = null;
     }
   }

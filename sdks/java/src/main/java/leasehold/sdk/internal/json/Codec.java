@@ -35,9 +35,11 @@ public final class Codec<T> {
     var text = new BoundedText();
     boolean isUntyped = type.isJavaLangObject() || type.hasRawClass(JsonNode.class);
     try (var output = new FiniteNumbers(Mappers.VALUES.createGenerator(text))) {
-      // The declared type tells Jackson of subtypes in a list, which erasure hides.
+      // The declared type tells Jackson what a list or a generic record holds, which erasure hides.
       var writer =
-          type.isContainerType() ? Mappers.VALUES.writerFor(type) : Mappers.VALUES.writer();
+          type.isContainerType() || type.hasGenericTypes()
+              ? Mappers.VALUES.writerFor(type)
+              : Mappers.VALUES.writer();
       writer.writeValue(output, value);
     } catch (Throwable failure) {
       // Getters are the application's code, and may throw anything or recurse without end.

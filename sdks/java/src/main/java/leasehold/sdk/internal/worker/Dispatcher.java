@@ -125,14 +125,16 @@ final class Dispatcher {
     for (var attempt = first; attempt != null; attempt = slots.startNext()) {
       var lease = new HeldLease(attempt, heartbeats, slots);
 
-      Ending ending = OUT_OF_MEMORY;
+      Ending ending;
       try {
         ending = attempt.runHere(() -> HandlerThreads.restoring(() -> handlers.run(lease)));
-      } finally {
-        if (slots.isStuck(attempt)) {
-          log.warn(attempt + " is no longer stuck: its handler has ended");
-        }
-        end(attempt, ending);
+      } catch (OutOfMemoryError undescribed) {
+        ending = OUT_OF_MEMORY;
+      }
+      boolean wasStuck = slots.isStuck(attempt);
+      end(attempt, ending);
+      if (wasStuck) {
+        log.warn(attempt + " is no longer stuck: its handler has ended");
       }
     }
   }

@@ -118,6 +118,9 @@ final class Heartbeats {
     synchronized (this) {
       dueAt = Deadline.in(isClosed ? Duration.ZERO : Deadline.FOREVER);
       held.forEach(this::schedule);
+      if (!progress.isEmpty()) {
+        beatWithin(PROGRESS_DELAY);
+      }
     }
   }
 
@@ -186,6 +189,7 @@ final class Heartbeats {
       onStop.accept(attempt, StopReason.LEASE_LOST);
       return;
     }
+    attempt.pause = null;
     attempt.leaseExpiresAt = result.path("leaseExpiresAt").asText();
     if (result.path("cancelRequested").asBoolean()) {
       onStop.accept(attempt, StopReason.CANCELLED);

@@ -12,6 +12,7 @@ import leasehold.sdk.FailJob;
 import leasehold.sdk.StopReason;
 import leasehold.sdk.WorkerHealth;
 import leasehold.sdk.internal.Deadline;
+import leasehold.sdk.internal.Failures;
 import leasehold.sdk.internal.Threads;
 import leasehold.sdk.internal.handling.Ending;
 import leasehold.sdk.internal.handling.Handlers;
@@ -103,7 +104,7 @@ final class Shift {
       fetcher.run();
     } catch (Throwable failure) {
       refusal = failure;
-      log.warn("Stopping, as jobs cannot be claimed: " + failure);
+      log.warn("Stopping, as jobs cannot be claimed: " + Failures.message(failure));
       stop(settings.grace);
     } finally {
       synchronized (slots) {

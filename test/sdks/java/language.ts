@@ -1,13 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { classPath, libraries, maven, QUICK_START } from './jvm.ts';
+import { codeBlocks } from '../support/docs.ts';
+import { execute } from '../support/tools.ts';
+import { classPath, MAVEN_ENV, maven, QUICK_START } from './jvm.ts';
 
 const archive = (folder) => join(folder, 'programs/target/classes.jsa');
 
 const java = (folder, main, archiveFlag = '-XX:SharedArchiveFile') => [
   ...['java', ...QUICK_START, '-Xmx400m', `${archiveFlag}=${archive(folder)}`],
-  ...classPath(join(folder, 'programs/target/programs-1.jar'), libraries(folder)),
+  ...classPath(join(folder, 'programs/target/programs-1.jar')),
   main,
 ];
 
@@ -16,7 +18,11 @@ const completed = (result) => ({ state: 'completed', result });
 
 export default {
   async install({ clone, folder }) {
-    await maven(clone, '-f', 'sdks/java', 'install');
+    const [{ text: command }] = codeBlocks('docs/java.md', 'Quick start');
+    await execute(['sh', '-c', command.replace('path/to/leasehold', `"${clone}"`)], {
+      cwd: folder,
+      env: MAVEN_ENV,
+    });
     const programs = join(folder, 'programs');
     rmSync(programs, { recursive: true, force: true });
     cpSync(join(clone, 'test/sdks/java/programs'), programs, { recursive: true });

@@ -4,6 +4,9 @@
 `leasehold.client` the generated client for the whole API.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from ._connect import connect
 from ._errors import (
     InvalidPayload,
@@ -56,3 +59,12 @@ __all__ = [
     "Worker",
     "connect",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # The generated client and httpx take longer to import than all the rest, so they load on first use.
+        if name != "client":
+            raise AttributeError(f"module 'leasehold' has no attribute {name!r}")
+        importlib.import_module("leasehold.client.models")
+        return importlib.import_module("leasehold.client")

@@ -1,16 +1,20 @@
-from typing import Any
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from ._http.address import resolve_key, resolve_url
-from .client import AuthenticatedClient
+
+if TYPE_CHECKING:
+    from .client import AuthenticatedClient
 
 # Above the longest `waitSeconds`.
-_TIMEOUT = httpx.Timeout(70, connect=10)
+_TIMEOUT_SECONDS = 70
 
 
-def connect(url: str | None = None, key: str | None = None, **httpx_args: Any) -> AuthenticatedClient:
+def connect(url: str | None = None, key: str | None = None, **httpx_args: Any) -> "AuthenticatedClient":
     """Returns a generated client. `url` and `key` default to LEASEHOLD_URL and LEASEHOLD_KEY."""
+    import httpx
+
+    from .client import AuthenticatedClient
+
     key = resolve_key(key)
     return AuthenticatedClient(
         base_url=resolve_url(url),
@@ -20,7 +24,7 @@ def connect(url: str | None = None, key: str | None = None, **httpx_args: Any) -
         prefix="Bearer" if key else "",
         raise_on_unexpected_status=True,
         # The generated client passes these to httpx itself, so they cannot stay among the rest.
-        timeout=httpx.Timeout(httpx_args.pop("timeout", _TIMEOUT)),
+        timeout=httpx.Timeout(httpx_args.pop("timeout", httpx.Timeout(_TIMEOUT_SECONDS, connect=10))),
         headers=dict(httpx_args.pop("headers", None) or {}),
         cookies=dict(httpx_args.pop("cookies", None) or {}),
         verify_ssl=httpx_args.pop("verify", True),

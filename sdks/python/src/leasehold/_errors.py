@@ -1,9 +1,9 @@
 import json
 from typing import TYPE_CHECKING, Any
 
-import httpx
-
 if TYPE_CHECKING:
+    import httpx
+
     from .client.models import Job
 
 # An item of a batch is refused with a code alone.
@@ -41,7 +41,7 @@ class Refusal(LeaseholdError):
         self.retry_after = retry_after
 
     @classmethod
-    def of(cls, response: httpx.Response) -> "Refusal":
+    def of(cls, response: "httpx.Response") -> "Refusal":
         return refusal_in(str(response.url), response.status_code, response.content)
 
     @property

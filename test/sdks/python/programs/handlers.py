@@ -129,4 +129,5 @@ def register(worker: Worker, is_async: bool) -> None:
     if is_async:
         quick = {key: on_the_loop(handler) for key, handler in quick.items()}
     for key, handler in (quick | others).items():
-        worker.handler(key)(handler)
+        decorate: Any = worker.handler(key)
+        decorate(handler)

@@ -1,14 +1,23 @@
 import contextlib
 import inspect
-from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple, Protocol, overload
 
 from .._middleware import Hooks
 from .._tasks.task import Task
 from .._tasks.variables import Payload, Result
 from .job import FailJob, Handler, Job
 
-TaskHandler = Callable[[Job[Payload]], Result | Awaitable[Result]]
+
+class TaskDecorator(Protocol[Payload, Result]):
+    """Takes a handler that fits a task's types, plain or `async def`, and gives it back."""
+
+    @overload
+    def __call__(
+        self, handler: Callable[[Job[Payload]], Coroutine[Any, Any, Result]], /
+    ) -> Callable[[Job[Payload]], Coroutine[Any, Any, Result]]: ...
+    @overload
+    def __call__(self, handler: Callable[[Job[Payload]], Result], /) -> Callable[[Job[Payload]], Result]: ...
 
 
 class Binding(NamedTuple):

@@ -1,13 +1,16 @@
+import functools
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack, overload
 
 from .._json import write_json
 from .._tasks.options import JobOptions, Seconds
 from .._tasks.spec import JobSpec
 from .._tasks.task import Task
 from .._tasks.variables import Payload, Result
-from ..client.models import ChildJob, ClaimedJob
+
+if TYPE_CHECKING:
+    from ..client.models import ChildJob, ClaimedJob
 
 StopReason = Literal["cancelled", "lease_lost", "shutdown"]
 Note = Literal["progress", "checkpoint"]
@@ -16,7 +19,7 @@ Note = Literal["progress", "checkpoint"]
 class Job(Generic[Payload]):
     """One attempt at a job, as its handler sees it. Its methods may be called from any thread."""
 
-    def __init__(self, claimed: ClaimedJob | dict[str, Any]) -> None:
+    def __init__(self, claimed: "ClaimedJob | dict[str, Any]") -> None:
         fields = claimed if isinstance(claimed, dict) else claimed.to_dict()
         self.id: str = fields["id"]
         self.queue: str = fields["queue"]
@@ -29,10 +32,13 @@ class Job(Generic[Payload]):
         self.metadata: dict[str, str] = dict(fields["metadata"] or ())
         self.checkpoint: Any = fields["checkpoint"]
         """What an earlier attempt saved, or None."""
-        self.stopped = threading.Event()
-        """Set when the handler should give up. An `async def` handler is cancelled as well."""
         self.stop_reason: StopReason | None = None
-        self._control = Control(self.queue, self.stopped)
+        self._control = Control(self.queue)
+
+    @functools.cached_property
+    def stopped(self) -> threading.Event:
+        """Set when the handler should give up. An `async def` handler is cancelled as well."""
+        return self._control.event()
 
     def raise_if_stopped(self) -> None:
         """Gives the job up if it should stop. Returning from the handler would complete it instead."""
@@ -50,7 +56,7 @@ class Job(Generic[Payload]):
     @overload
     def add_child(self, child: Task[Result, Any], payload: Result, **options: Unpack[JobOptions]) -> None: ...
     @overload
-    def add_child(self, child: JobSpec[Any] | ChildJob | Mapping[str, Any]) -> None: ...
+    def add_child(self, child: "JobSpec[Any] | ChildJob | Mapping[str, Any]") -> None: ...
     def add_child(self, child: Any, payload: Any = None, **options: Any) -> None:
         """Enqueues a job when this one completes, in the same commit. A dict is a job in the API's form."""
         if self._control.has_ended:
@@ -71,22 +77,30 @@ class Job(Generic[Payload]):
 class Control:
     """The runner's side of a job, kept apart from the fields that a handler may change."""
 
-    __slots__ = ("children", "has_ended", "interrupt", "note", "notes", "queue", "stopped")
+    __slots__ = ("_events", "children", "has_ended", "interrupt", "is_stopped", "note", "notes", "queue")
 
-    def __init__(self, queue: str, stopped: threading.Event) -> None:
+    def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.stopped = stopped
+        self.is_stopped = False
         self.children: list[Any] = []
         self.notes: dict[Note, bytes] = {}
         self.note: Callable[[Note, bytes], object] = self.notes.__setitem__
         self.interrupt: Callable[[], object] | None = None
         self.has_ended = False
+        self._events: list[threading.Event] = []
+
+    def event(self) -> threading.Event:
+        """Made on first use, since it costs more than the rest of a job. Of two threads' the first counts."""
+        if not self._events:
+            self._events.append(threading.Event())
+        return self._events[0]
 
 
 def tell_to_stop(job: Job, control: Control, reason: StopReason) -> None:
     job.stop_reason = reason
-    if not control.stopped.is_set():
-        control.stopped.set()
+    if not control.is_stopped:
+        control.is_stopped = True
+        control.event().set()
         if interrupt := control.interrupt:
             interrupt()
 

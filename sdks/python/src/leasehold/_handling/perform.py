@@ -15,7 +15,6 @@ from .._errors import InvalidPayload, InvalidResult
 from .._json import with_plain_floats, write_json
 from .._middleware import through
 from .._tasks.spec import JobSpec, copy_of
-from ..client.models import ChildJob
 from .ending import Completion, Ending, ending_for, refused_result
 from .handlers import Binding, Handlers
 from .job import Control, FailJob, Job
@@ -29,15 +28,18 @@ _NOT_READ = object()
 def perform_blocking(job: Job, binding: Binding, handlers: Handlers, run_on_loop: RunOnLoop) -> Ending:
     """For a thread with no event loop. What one handler sets in its context does not reach the next."""
     if binding.is_async:
-        ending: Ending = contextvars.copy_context().run(run_on_loop, perform(job, binding, handlers))
+        try:
+            ending: Ending = run_on_loop(perform(job, binding, handlers))
+        except asyncio.CancelledError as error:
+            ending = ending_for(error)  # It cancelled its own task as it returned.
         return ending
     performance = _Performance(job, binding, handlers, run_on_loop)
     return contextvars.copy_context().run(run_blocking, performance.run())
 
 
-async def perform(job: Job, binding: Binding, handlers: Handlers) -> Ending:
+def perform(job: Job, binding: Binding, handlers: Handlers) -> Coroutine[Any, Any, Ending]:
     """For an `async def` handler, in a task of its own."""
-    return await _Performance(job, binding, handlers, None).run()
+    return _Performance(job, binding, handlers, None).run()
 
 
 class _Performance:
@@ -160,8 +162,9 @@ async def _until_stopped(control: Control, awaitable: Awaitable[Any]) -> Any:
             task.get_loop().call_soon_threadsafe(task.cancel)
 
     control.interrupt = interrupt
-    if control.stopped.is_set():
-        task.cancel()
+    if control.is_stopped:
+        # Not `task.cancel()`, which would discard the result of a handler that never waits.
+        interrupt()
     try:
         return await awaitable
     finally:
@@ -171,8 +174,10 @@ async def _until_stopped(control: Control, awaitable: Awaitable[Any]) -> Any:
 def _as_spec(child: Any) -> JobSpec[Any]:
     if isinstance(child, JobSpec):
         return copy_of(child)
-    if isinstance(child, ChildJob | Mapping):
-        return JobSpec.from_dict(child.to_dict() if isinstance(child, ChildJob) else child)
+    if isinstance(child, Mapping):
+        return JobSpec.from_dict(child)
+    if hasattr(child, "to_dict"):  # A model of the generated client.
+        return JobSpec.from_dict(child.to_dict())
     raise TypeError(f"add_child takes a Task, a JobSpec, a ChildJob or a dict, not {type(child).__name__}.")
 
 

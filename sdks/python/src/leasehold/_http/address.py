@@ -1,9 +1,9 @@
 import functools
 import os
+import re
 import ssl
 import urllib.request
-
-import httpx
+from urllib.parse import quote, urlsplit
 
 
 def resolve_url(url: str | None) -> str:
@@ -23,29 +23,38 @@ class Address:
     def __init__(self, url: str | None, key: str | None) -> None:
         self.url = resolve_url(url).rstrip("/")
         try:
-            parts = httpx.URL(self.url)
-        except httpx.InvalidURL as error:
-            raise ValueError(f"The service's URL is not valid: {error}") from error
-        self.is_secure = parts.scheme == "https"
-        self.host = parts.raw_host.decode()
-        self.port = parts.port or (443 if self.is_secure else 80)
-        if not self.host or self.port > 65535:
-            raise ValueError(f"The service's URL needs a host and a valid port, but is {self.url!r}.")
-        self.prefix = parts.raw_path.decode().rstrip("/")
-        self.shown = f"{parts.scheme}://{parts.netloc.decode()}{self.prefix}"
+            parts = urlsplit(self.url)
+            self.is_secure = parts.scheme == "https"
+            self.host = (parts.hostname or "").encode("idna").decode()
+            self.port = parts.port or (443 if self.is_secure else 80)
+            if not re.fullmatch(r"[\w.:%-]+", self.host):
+                raise ValueError("it has no valid host")
+        except ValueError as error:
+            raise ValueError(f"The service's URL cannot be used: {error}.") from error
+        authority = (f"[{self.host}]" if ":" in self.host else self.host) + (
+            f":{parts.port}" if parts.port else ""
+        )
+        self.prefix = quote(parts.path.rstrip("/"), safe="/%:@!$&'()*+,;=")
+        self.shown = f"{parts.scheme}://{authority}{self.prefix}"
         """The URL without any password."""
+        self.is_direct = parts.username is None and not _is_proxied(parts.scheme, authority)
 
-        self.headers = [("Host", parts.netloc.decode()), ("Content-Type", "application/json")]
+        self.headers = [("Host", authority), ("Content-Type", "application/json")]
         if key := resolve_key(key):
             if not (key.isascii() and key.isprintable()):
                 raise ValueError("The key may hold only printable ASCII characters.")
             self.headers.append(("Authorization", f"Bearer {key}"))
 
-        proxies = urllib.request.getproxies()
-        has_proxy = parts.scheme in proxies or "all" in proxies
-        is_proxied = has_proxy and not urllib.request.proxy_bypass(parts.netloc.decode())
-        self.is_direct = not is_proxied and not parts.userinfo
-
     @functools.cached_property
     def tls(self) -> ssl.SSLContext | None:
-        return httpx.create_ssl_context() if self.is_secure else None
+        """It trusts what the generated client does: SSL_CERT_FILE, SSL_CERT_DIR, or else certifi's roots."""
+        if not self.is_secure:
+            return None
+        import httpx
+
+        return httpx.create_ssl_context()
+
+
+def _is_proxied(scheme: str, authority: str) -> bool:
+    proxies = urllib.request.getproxies()
+    return (scheme in proxies or "all" in proxies) and not urllib.request.proxy_bypass(authority)

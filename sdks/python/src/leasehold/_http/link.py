@@ -3,14 +3,17 @@ import itertools
 import os
 import random
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._errors import NoAnswer, Refusal, refusal_in
 from .._json import read_json
 from .address import Address
-from .transports import DirectTransport, Headers, ProxiedTransport
+from .direct import DirectTransport, Headers
 
-MOST_BODY_BYTES = 32 * 2**20
+if TYPE_CHECKING:
+    from .proxied import ProxiedTransport
+
+_MOST_BODY_BYTES = 32 * 2**20
 
 
 class Link:
@@ -19,7 +22,7 @@ class Link:
     def __init__(self, address: Address, *, is_async: bool) -> None:
         self._address = address
         self._is_async = is_async
-        self._transport = (DirectTransport if address.is_direct else ProxiedTransport)(address, is_async)
+        self._transport = _transport_to(address, is_async)
         self._key_prefix = os.urandom(12).hex()
         self._key_numbers = itertools.count()
 
@@ -38,7 +41,7 @@ class Link:
         exact: bool = False,
     ) -> dict[str, Any]:
         """One try of a POST, or without a body of a GET. An answer that lacks `field` is not Leasehold's."""
-        if body and len(body) > MOST_BODY_BYTES:
+        if body and len(body) > _MOST_BODY_BYTES:
             # The service may hang up on such a body, which would look like an outage.
             raise Refusal("too_large", f"{len(body)} bytes do not fit in a request.")
         headers = self._address.headers + (headers or [])
@@ -61,6 +64,14 @@ class Link:
 
     async def close(self) -> None:
         await self._transport.close()
+
+
+def _transport_to(address: Address, is_async: bool) -> "DirectTransport | ProxiedTransport":
+    if address.is_direct:
+        return DirectTransport(address, is_async)
+    from .proxied import ProxiedTransport
+
+    return ProxiedTransport(address, is_async)
 
 
 def one_for_each(results: Any, count: int) -> list[dict[str, Any]]:

@@ -39,7 +39,7 @@ class Child:
                 _forks.flush_output()
                 if isinstance(ending, Failure):
                     ending.cause = None  # It may not survive a pickle.
-                # If the handler has closed the channel, this raises, and the worker hears of the exit instead.
+                # If the handler has closed the channel, this raises, and the worker reports the exit.
                 self._send("ending", ending)
         for middleware in self._handlers.hooks.middleware:
             with contextlib.suppress(Exception):

@@ -1,14 +1,16 @@
 import asyncio
 from collections.abc import Iterable
-from typing import Any, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from .._tasks.options import JobOptions
 from .._tasks.spec import Enqueued, JobSpec
 from .._tasks.task import Task, as_spec
 from .._tasks.variables import Payload, Result
-from ..client import models
 from .base import Backend, JobId, Producer
 from .remote import Remote
+
+if TYPE_CHECKING:
+    from ..client import models
 
 
 class AsyncLeasehold(Producer):
@@ -54,10 +56,10 @@ class AsyncLeasehold(Producer):
         """Stores all of the jobs or none, and answers in their order."""
         return await self._enqueue_bulk(jobs, transaction, shuffle)
 
-    async def get(self, job: JobId) -> models.Job:
+    async def get(self, job: JobId) -> "models.Job":
         return await self._get(job)
 
-    async def wait(self, job: JobId, *, timeout: float | None = None) -> models.Job:
+    async def wait(self, job: JobId, *, timeout: float | None = None) -> "models.Job":
         """Gives the job once it has finished in any way. Raises `JobUnfinished` after `timeout` seconds."""
         return await self._wait(job, timeout)
 
@@ -72,7 +74,7 @@ class AsyncLeasehold(Producer):
         result: Result = await self._result(job, task, timeout)
         return result
 
-    async def cancel(self, job: JobId) -> models.Job:
+    async def cancel(self, job: JobId) -> "models.Job":
         return await self._cancel(job)
 
     async def aclose(self) -> None:

@@ -1,6 +1,6 @@
 import math
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from .._errors import JobFailed, JobUnfinished
 from .._http.address import Address
@@ -8,8 +8,10 @@ from .._json import with_plain_floats
 from .._middleware import Hooks, Middleware, through
 from .._tasks.spec import Enqueued, JobSpec, copy_of
 from .._tasks.task import Task
-from ..client import models
 from .remote import FINISHED, Fields, Stored
+
+if TYPE_CHECKING:
+    from ..client import models
 
 JobId = str | Enqueued[Any]
 
@@ -97,13 +99,13 @@ class Producer:
         via = "http" if transaction is None else "transaction"
         return list(await through(self._hooks.enqueue, store, specs, via) or ())
 
-    async def _get(self, job: JobId) -> models.Job:
+    async def _get(self, job: JobId) -> "models.Job":
         return _as_model(await self._backend().get(_id_of(job)))
 
-    async def _cancel(self, job: JobId) -> models.Job:
+    async def _cancel(self, job: JobId) -> "models.Job":
         return _as_model(await self._backend().cancel(_id_of(job)))
 
-    async def _wait(self, job: JobId, timeout: float | None) -> models.Job:
+    async def _wait(self, job: JobId, timeout: float | None) -> "models.Job":
         return _as_model(await self._finished(job, timeout))
 
     async def _result(self, job: JobId, task: Task[Any, Any] | None, timeout: float | None) -> Any:
@@ -127,5 +129,7 @@ def _id_of(job: JobId) -> str:
     return id
 
 
-def _as_model(fields: Fields) -> models.Job:
+def _as_model(fields: Fields) -> "models.Job":
+    from ..client import models
+
     return models.Job.from_dict(with_plain_floats(fields))

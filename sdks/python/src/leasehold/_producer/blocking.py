@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Any, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from .. import _forks
 from .._blocking import run_blocking
@@ -7,9 +7,11 @@ from .._tasks.options import JobOptions
 from .._tasks.spec import Enqueued, JobSpec
 from .._tasks.task import Task, as_spec
 from .._tasks.variables import Payload, Result
-from ..client import models
 from .base import Backend, JobId, Producer
 from .remote import Remote
+
+if TYPE_CHECKING:
+    from ..client import models
 
 
 class Leasehold(Producer):
@@ -58,10 +60,10 @@ class Leasehold(Producer):
         """Stores all of the jobs or none, and answers in their order."""
         return run_blocking(self._enqueue_bulk(jobs, transaction, shuffle))
 
-    def get(self, job: JobId) -> models.Job:
+    def get(self, job: JobId) -> "models.Job":
         return run_blocking(self._get(job))
 
-    def wait(self, job: JobId, *, timeout: float | None = None) -> models.Job:
+    def wait(self, job: JobId, *, timeout: float | None = None) -> "models.Job":
         """Gives the job once it has finished in any way. Raises `JobUnfinished` after `timeout` seconds."""
         return run_blocking(self._wait(job, timeout))
 
@@ -76,7 +78,7 @@ class Leasehold(Producer):
         result: Result = run_blocking(self._result(job, task, timeout))
         return result
 
-    def cancel(self, job: JobId) -> models.Job:
+    def cancel(self, job: JobId) -> "models.Job":
         return run_blocking(self._cancel(job))
 
     def close(self) -> None:

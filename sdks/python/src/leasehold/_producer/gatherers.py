@@ -18,6 +18,7 @@ class _Round:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.is_open = True
+        self.sender = threading.get_ident()
         self.made_way = threading.Event()
         # Held until the batch is answered. Each waiter passes it on, so they do not all fight for the GIL.
         self.unanswered = threading.Lock()
@@ -39,7 +40,9 @@ class BlockingGatherer:
         try:
             with self._lock:
                 last = self._last
-                if not (last and last.is_open and last.batch.admit(entry)):
+                # A signal handler that enqueues must not wait for the very call that it interrupted.
+                may_join = last and last.is_open and last.sender != threading.get_ident()
+                if not (last and may_join and last.batch.admit(entry)):
                     own = _Round(self._new_batch())
                     own.batch.admit(entry)
                     self._last = own
@@ -123,6 +126,8 @@ class AsyncGatherer:
                 # The callers who were just answered get a turn to call again, and join this batch.
                 await asyncio.sleep(0)
             close()
+            for entry, answer in zip(batch.entries, answers, strict=True):
+                entry.is_awaited = not answer.cancelled()
             await batch.send(made_way.set)
 
         def end(sender: asyncio.Task[None]) -> None:

@@ -11,6 +11,10 @@ from .._json import number_text, read_json, write_json
 from .misfit import Convert, Misfit, expected
 
 _MASKED = "**********"
+_NOT_IN_JSON = {
+    f"{kind}_type"
+    for kind in ("datetime", "date", "time", "time_delta", "bytes", "tuple", "set", "frozen_set")
+}
 
 
 def reader(model: Any) -> Convert:
@@ -46,15 +50,26 @@ def writer(model: Any) -> Convert:
     return write
 
 
-def _validate(adapter: pydantic.TypeAdapter[Any], value: Any) -> Any:
+def _validate(adapter: pydantic.TypeAdapter[Any], value: Any, strict: bool = True) -> Any:
     try:
-        return adapter.validate_json(write_json(value), strict=True)
+        return adapter.validate_json(write_json(value), strict=strict)
     except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        problem = "is missing" if first["type"] == "missing" else f"is not valid: {first['msg']}"
-        raise Misfit(problem, *first["loc"]) from None
+        problems = [each for each in error.errors() if not (strict and _is_json_form(each))]
     except Exception as error:
         raise Misfit(f"is not valid: {error!r}") from error
+    if not problems:
+        return _validate(adapter, value, strict=False)
+    first = problems[0]
+    raise Misfit(
+        "is missing" if first["type"] == "missing" else f"is not valid: {first['msg']}", *first["loc"]
+    )
+
+
+def _is_json_form(problem: Any) -> bool:
+    """After a "before" validator, strict mode wants Python's objects, and refuses their JSON forms."""
+    if problem["type"] in ("is_instance_of", "dataclass_exact_type") or problem["loc"][-1:] == ("[key]",):
+        return True
+    return problem["type"] in _NOT_IN_JSON and isinstance(problem["input"], str | list)
 
 
 def _parts(native: Any, value: Any) -> Iterator[tuple[Any, Any, bool]]:

@@ -1,6 +1,6 @@
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
 
 from .._errors import NoAnswer, Refusal, blames_content
@@ -14,12 +14,15 @@ _MOST_BYTES = 4 * 2**20
 Result = dict[str, Any]
 OnResult = Callable[[Attempt, Result], object]
 Item = tuple[bytes, Attempt, OnResult]
+Spawn = Callable[[Coroutine[Any, Any, None]], object]
+"""Starts a task, whose failure stops the worker."""
 
 
 class Batcher:
     """Merges one kind of lease call: it sends at once when idle, and gathers while a call is in flight."""
 
-    def __init__(self, service: Service, action: str, spawn: Callable[[Any], asyncio.Task[Any]]) -> None:
+    def __init__(self, service: Service, action: str, spawn: Spawn, *, may_split: bool = True) -> None:
+        self._may_split = may_split
         self.try_seconds: float = TRY_SECONDS
         self._service = service
         self._path = f"/v1/leases/{action}"
@@ -71,7 +74,7 @@ class Batcher:
             )
             results = one_for_each(answer["results"], len(items))
         except Refusal as refusal:
-            if len(items) > 1 and blames_content(refusal):
+            if len(items) > 1 and self._may_split and blames_content(refusal):
                 # One bad item has the whole call refused. Halving finds it and spares the others.
                 await self._send(items[: len(items) // 2])
                 return await self._send(items[len(items) // 2 :])

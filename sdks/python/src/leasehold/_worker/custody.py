@@ -6,7 +6,7 @@ from typing import Any
 from .._handling.ending import Completion, Ending, Failure, Release
 from .._handling.job import StopReason
 from .attempt import Attempt
-from .batcher import Batcher, Result
+from .batcher import Batcher, Result, Spawn
 from .heartbeats import Heartbeats
 from .log import Log
 from .pace import LONGEST_WAIT_SECONDS
@@ -30,7 +30,7 @@ class Custody:
         service: Service,
         runner: Runner,
         log: Log,
-        spawn: Callable[[Any], asyncio.Task[Any]],
+        spawn: Spawn,
         on_room: Callable[[], None],
         on_outcome: Callable[[Attempt, Outcome], None] | None,
     ) -> None:
@@ -50,19 +50,18 @@ class Custody:
         self._log = log
         self._on_room = on_room
         self._on_outcome = on_outcome
+        self._seen_at = 0.0
         self._stall = (0.0, 0.0)
 
     def accept(self, jobs: list[dict[str, Any]]) -> None:
-        now = time.monotonic()
+        now = self._read_clock()
         for claimed in jobs:
             self.slots.take(Attempt(claimed, now))
         self._start_waiting()
 
-    def tend(self, late_seconds: float) -> None:
+    def tend(self) -> None:
         """Called many times a second while there are jobs in hand, in place of timers for each."""
-        now, slots = time.monotonic(), self.slots
-        if late_seconds >= _LEAST_STALL_SECONDS:
-            self._stall = (now, late_seconds)
+        now, slots = self._read_clock(), self.slots
         if slots.pace.may_claim_ahead:
             for attempt in [each for each in slots.waiting if now - each.claimed_at >= LONGEST_WAIT_SECONDS]:
                 attempt.is_surplus = True
@@ -73,10 +72,10 @@ class Custody:
 
     def stop(self, attempt: Attempt, reason: StopReason) -> None:
         """Tells a handler to give up."""
-        if attempt.stop_reason in (reason, "lease_lost") or (attempt.stop_reason and reason != "lease_lost"):
-            return
         if attempt.stop_reason is None:
             attempt.told_at = time.monotonic()
+        elif reason != "lease_lost":
+            return
         attempt.stop_reason = reason
         if attempt in self.slots.running:
             self._runner.stop(attempt, reason)
@@ -106,7 +105,8 @@ class Custody:
             asyncio.get_running_loop().call_later(
                 _SIGNAL_LAG_SECONDS, self._fail_unless_stopping, attempt, ending
             )
-        self._start_waiting()
+        if self.slots.waiting:
+            self._start_waiting()
 
     def _fail_unless_stopping(self, attempt: Attempt, failure: Failure) -> None:
         if self.is_stopping:
@@ -123,7 +123,16 @@ class Custody:
         self._free(attempt)
         self.reports.put_back(attempt)
 
+    def _read_clock(self) -> float:
+        """With jobs in hand it is read all the time, so a gap means that this thread could not run."""
+        now = time.monotonic()
+        if now - self._seen_at >= _LEAST_STALL_SECONDS and self.slots.running:
+            self._stall = (now, now - self._seen_at)
+        self._seen_at = now
+        return now
+
     def _free(self, attempt: Attempt) -> None:
+        self._read_clock()
         attempt.is_ended = True
         self.slots.give_up(attempt)
         self.slots.reporting += 1
@@ -141,6 +150,7 @@ class Custody:
         self._on_room()
 
     def _lose(self, attempt: Attempt, result: Result) -> None:
+        self._read_clock()
         stalled_until, stall_seconds = self._stall
         if result["code"] != "lease_lost":
             reason = f"{result['code']}: {result['detail']}"
@@ -153,7 +163,9 @@ class Custody:
             )
         else:
             reason = (
-                "it ran out or reached its time-out." if attempt.claimed["timeoutAt"] else "it has ended."
+                "it ran out or reached its time-out."
+                if attempt.claimed["timeoutAt"]
+                else "it ran out or was ended."
             )
         self._log.warn(f"Job {attempt.id} lost its lease: {reason}")
         if not attempt.is_ended:

@@ -44,10 +44,9 @@ class Threads:
             queue.SimpleQueue()
         )
         self._lock = threading.Lock()
-        self._threads: list[threading.Thread] = []
         self._idle = 1
         self._count = 1
-        self._start()
+        self._first = self._start()
 
     @property
     def backlog(self) -> int:
@@ -57,14 +56,14 @@ class Threads:
         self._calls.put((function, arguments))
 
     def close(self, wait_seconds: float = 0) -> None:
-        """The threads end once what has been posted is done."""
+        """The threads end once what has been posted is done. It waits only for the first of them."""
         self._calls.put(None)
-        self._threads[0].join(wait_seconds)
+        self._first.join(wait_seconds)
 
-    def _start(self) -> None:
+    def _start(self) -> threading.Thread:
         thread = threading.Thread(target=self._serve, name=self._name, daemon=True)
         thread.start()
-        self._threads.append(thread)
+        return thread
 
     def _serve(self) -> None:
         while call := self._calls.get():

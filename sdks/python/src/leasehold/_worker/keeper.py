@@ -130,9 +130,8 @@ class Keeper:
     async def _tend(self) -> None:
         tick = min(_TICK_SECONDS, self._settings.heartbeat_seconds or _TICK_SECONDS)
         while await self._has_jobs.wait():
-            due = time.monotonic() + tick
             await asyncio.sleep(tick)
-            self._custody.tend(late_seconds=time.monotonic() - due)
+            self._custody.tend()
             if not (self._slots.running or self._slots.waiting):
                 self._has_jobs.clear()
 

@@ -1,6 +1,4 @@
-import asyncio
 from collections.abc import Callable
-from typing import Any
 
 from .._errors import LEASE_ENDING_CODES
 from .._handling.ending import (
@@ -14,7 +12,7 @@ from .._handling.ending import (
 )
 from .._json import write_json
 from .attempt import Attempt
-from .batcher import Batcher, Result
+from .batcher import Batcher, Result, Spawn
 from .log import Log
 from .service import Service
 from .settings import Outcome
@@ -29,17 +27,17 @@ class Reports:
         self,
         service: Service,
         log: Log,
-        spawn: Callable[[Any], asyncio.Task[Any]],
+        spawn: Spawn,
         on_outcome: Callable[[Attempt, Outcome], None],
         on_lost: Callable[[Attempt, Result], None],
     ) -> None:
         self.completions = Batcher(service, "complete", spawn)
         self._failures = Batcher(service, "fail", spawn)
         self._releases = Batcher(service, "release", spawn)
+        self._put_backs = Batcher(service, "release", spawn, may_split=False)
         self._log = log
         self._on_outcome = on_outcome
         self._on_lost = on_lost
-        self._knows_keep_place = True
 
     def send(self, attempt: Attempt, ending: Ending) -> None:
         if isinstance(ending, Completion):
@@ -52,16 +50,9 @@ class Reports:
 
     def put_back(self, attempt: Attempt) -> None:
         """For a job that never started here."""
-
-        def refused(result: Result) -> None:
-            # The first release of the service does not know the field.
-            self._knows_keep_place = False
-            self._release(attempt, Release())
-
-        if self._knows_keep_place:
-            self._try(self._releases, attempt, [b',"keepPlace":true'], Outcome("released"), refused)
-        else:
-            self._release(attempt, Release())
+        # The first release of the service refuses the field.
+        forms, outcome = [b',"keepPlace":true'], Outcome("released")
+        self._try(self._put_backs, attempt, forms, outcome, lambda _: self._release(attempt, Release()))
 
     def _completed(self, attempt: Attempt, result: Result) -> None:
         if result["ok"]:

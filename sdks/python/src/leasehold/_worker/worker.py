@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar, overload
 
 from .._forks import default_signals_in_children
-from .._handling.handlers import Handlers, TaskHandler, remember_task
+from .._handling.handlers import Handlers, TaskDecorator, remember_task
 from .._handling.job import Handler, Job
 from .._handling.own_loop import OwnLoop
 from .._http.address import Address
@@ -111,9 +111,7 @@ class Worker:
         self._is_stopped = False
 
     @overload
-    def handler(
-        self, job_type: Task[Payload, Result]
-    ) -> Callable[[TaskHandler[Payload, Result]], TaskHandler[Payload, Result]]: ...
+    def handler(self, job_type: Task[Payload, Result]) -> TaskDecorator[Payload, Result]: ...
     @overload
     def handler(self, job_type: str | None = None) -> Callable[[AnyHandler], AnyHandler]: ...
     def handler(self, job_type: Any = None) -> Any:

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import h11
-import httpx
 
 from .._errors import NoAnswer
 from .address import Address
@@ -53,7 +52,7 @@ class DirectTransport:
             if connection:
                 connection.stream.close()
             if isinstance(error, OSError | h11.ProtocolError):
-                raise _no_answer(self._address, error, may_have_arrived=connection is not None) from error
+                raise no_answer(self._address, error, may_have_arrived=connection is not None) from error
             raise
         self._keep(connection)
         return response
@@ -106,30 +105,5 @@ async def _exchange(connection: _Connection, request: h11.Request, body: bytes, 
     return Response(status, b"".join(chunks), retry_after.decode("latin-1"))
 
 
-class ProxiedTransport:
-    def __init__(self, address: Address, is_async: bool) -> None:
-        self._address = address
-        limits = httpx.Limits(max_connections=None)
-        self._client = httpx.AsyncClient(limits=limits) if is_async else httpx.Client(limits=limits)
-
-    async def send(self, method: str, path: str, headers: Headers, body: bytes, seconds: float) -> Response:
-        client, url = self._client, self._address.url + path
-        request = client.build_request(method, url, headers=headers, content=body, timeout=seconds)
-        try:
-            response = (
-                client.send(request) if isinstance(client, httpx.Client) else await client.send(request)
-            )
-        except httpx.HTTPError as error:
-            never_left = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError)
-            raise _no_answer(self._address, error, may_have_arrived=not never_left) from error
-        return Response(response.status_code, response.content, response.headers.get("retry-after", ""))
-
-    async def close(self) -> None:
-        if isinstance(self._client, httpx.Client):
-            self._client.close()
-        else:
-            await self._client.aclose()
-
-
-def _no_answer(address: Address, error: Exception, may_have_arrived: bool) -> NoAnswer:
+def no_answer(address: Address, error: Exception, may_have_arrived: bool) -> NoAnswer:
     return NoAnswer(f"{address.shown} did not answer: {str(error) or 'timed out'}", may_have_arrived)

@@ -1,0 +1,163 @@
+import asyncio
+import contextlib
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+
+import pytest
+from support import PATIENCE, Gate, StartProgram, outlive_lease, until
+
+from leasehold import Job, JobSpec, Leasehold, Outcome, Worker
+
+
+@contextlib.contextmanager
+def running(worker: Worker) -> Iterator[None]:
+    thread = threading.Thread(target=worker.run)
+    thread.start()
+    try:
+        yield
+    finally:
+        worker.stop()
+        thread.join()
+
+
+def test_a_handler_that_blocks_its_loop_costs_no_lease(client: Leasehold, queue: str) -> None:
+    worker, finish = Worker(queue, lease_seconds=2), threading.Event()
+
+    @worker.handler()
+    async def block(job: Job) -> None:
+        finish.wait(PATIENCE)
+
+    job = client.enqueue(queue)
+    with running(worker):
+        outlive_lease(client, job)
+        finish.set()
+        assert client.wait(job).attempt == 1
+
+
+def test_it_says_that_a_held_gil_cost_a_lease(
+    client: Leasehold, queue: str, gate: Gate, start: StartProgram
+) -> None:
+    job = client.enqueue(queue, gate.port, max_attempts=1)
+    worker = start("""
+        import ctypes, socket
+        worker = Worker(QUEUE, lease_seconds=1)
+
+        @worker.handler()
+        def hold(job):
+            with socket.create_connection(("127.0.0.1", job.payload)) as gate:
+                ctypes.PyDLL(None).read(gate.fileno(), ctypes.create_string_buffer(1), 1)
+
+        worker.run()
+    """)
+    held = gate.arrival()
+    assert client.wait(job, timeout=PATIENCE).state == "failed"
+    held.close()
+    assert worker.stderr
+    assert "the worker was blocked for" in next(line for line in worker.stderr if "lost its lease" in line)
+
+
+def test_forks_inherit_neither_the_loops_signals_nor_the_workers_sockets(
+    client: Leasehold, queue: str, gate: Gate, start: StartProgram
+) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+    worker = start(f"""
+        import asyncio, multiprocessing, os, signal, socket
+        worker = Worker(QUEUE, health_port={port}, health_host="127.0.0.1")
+
+        @worker.handler()
+        def fork(job):
+            child = multiprocessing.get_context("fork").Process(target=signal.pause)
+            child.start()
+            child.terminate()
+            child.join()
+            if job.payload and not os.fork():
+                socket.create_connection(("127.0.0.1", job.payload)).recv(1)
+            return child.exitcode
+
+        async def main():
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, worker.stop)
+            await worker.serve()
+
+        asyncio.run(main())
+    """)
+    for payload in (None, None, gate.port):
+        assert client.result(client.enqueue(queue, payload), timeout=PATIENCE) == -signal.SIGTERM
+    gate.arrival()
+    worker.terminate()
+    assert worker.wait(PATIENCE) == 0
+    socket.create_server(("127.0.0.1", port)).close()
+
+
+def test_cancelling_serve_stops_gracefully(client: Leasehold, queue: str) -> None:
+    async def main() -> None:
+        worker, started = Worker(queue, grace=0), asyncio.Event()
+
+        @worker.handler()
+        async def wait(job: Job) -> None:
+            started.set()
+            await asyncio.Event().wait()
+
+        serving = asyncio.create_task(worker.serve())
+        await started.wait()
+        assert worker.health().ok
+        serving.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await serving
+        assert not worker.health().ok
+
+    job = client.enqueue(queue)
+    asyncio.run(main())
+    assert (client.get(job).state, client.get(job).errors) == ("ready", [])
+
+
+def test_jobs_claimed_ahead_go_back_when_jobs_turn_long(
+    client: Leasehold, queue: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    # How far ahead it claims goes by the clock, which a test cannot rely on.
+    ahead = [2]
+    monkeypatch.setattr("leasehold._worker.pace.Pace.ahead", lambda _: ahead[0])
+    outcomes: list[Outcome] = []
+    worker = Worker(queue, concurrency=4, on_outcome=lambda _, outcome: outcomes.append(outcome))
+    finish = threading.Event()
+
+    @worker.handler()
+    def turn_long(job: Job) -> None:
+        ahead[0] = 0
+        finish.wait(PATIENCE)
+
+    jobs = client.enqueue_bulk([JobSpec(queue)] * 6)
+    with running(worker):
+        until(lambda: not ahead[0] and all(client.get(job).state == "ready" for job in jobs[4:]))
+        finish.set()
+        assert [client.wait(job).attempt for job in jobs] == [1] * 6
+    assert outcomes == [Outcome("completed", "completed")] * 6
+
+
+def test_an_on_outcome_that_raises_is_logged(
+    client: Leasehold, queue: str, caplog: pytest.LogCaptureFixture
+) -> None:
+    worker = Worker(queue, on_outcome=lambda job, outcome: sys.exit("from the callback"))
+    worker.handler()(lambda job: 1)
+    with running(worker):
+        assert [client.result(client.enqueue(queue)) for _ in range(2)] == [1, 1]
+    assert caplog.text.count("SystemExit: from the callback") == 2
+
+
+def test_a_health_port_in_use_is_an_error_at_the_start(gate: Gate) -> None:
+    worker = Worker("work", health_port=gate.port, health_host="127.0.0.1")
+    worker.handler()(print)
+    with pytest.raises(OSError, match=f"health check cannot listen on port {gate.port}"):
+        worker.run()
+
+
+def test_importing_loads_nothing_optional() -> None:
+    heavy = "{'httpx', 'opentelemetry', 'pydantic', 'sqlalchemy', 'leasehold.client'}"
+    code = (
+        f"import sys, leasehold.testing; assert not {heavy} & set(sys.modules); leasehold.client.models.Job"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

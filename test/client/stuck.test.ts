@@ -33,6 +33,19 @@ test('it says when a lease is lost, when the handler is stuck, and when that end
   ]);
 });
 
+test('a timer keeps the process alive while every slot is stuck, until the worker stops', async () => {
+  const scene = await scriptedWorker({ manual: ['heartbeat'] });
+  await scene.give(1);
+  await lose(scene, 1);
+  await advance(60_000);
+  expect(vi.getTimerCount()).toBe(1);
+  const stopped = scene.worker.stop({ graceSeconds: 0, abortSeconds: 0 });
+  await advance(1);
+  await advance(1);
+  await stopped;
+  expect(vi.getTimerCount()).toBe(0);
+});
+
 test("a time-out is named, although the service's clock is an hour ahead", async () => {
   const scene = await scriptedWorker({ manual: ['heartbeat'] });
   const timeoutAt = new Date(Date.now() + 3_605_000).toISOString();

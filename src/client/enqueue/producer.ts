@@ -66,8 +66,7 @@ export class Producer {
       const { queue, ...job } = jobs[0] as QueuedJob;
       return [await this.#merged.enqueue(queue, job, options)];
     });
-    if (answers?.[0]) return answers[0];
-    throw new TypeError('An `enqueue` hook gave no answer for the job. It must return what `next` answers.');
+    return answers[0] ?? noAnswer();
   }
 
   async #send(
@@ -83,8 +82,13 @@ export class Producer {
     };
     const store = (): Promise<EnqueuedJob[]> =>
       transaction === undefined ? post(call.jobs) : enqueueIn(transaction, call.jobs);
-    return andThen(checkPayloads(call.jobs), () =>
+    const answers = await andThen(checkPayloads(call.jobs), () =>
       through(this.#layers, (layer, next) => layer.enqueue(call, next), store),
     );
+    return answers ?? noAnswer();
   }
+}
+
+function noAnswer(): never {
+  throw new TypeError('An `enqueue` hook gave no answer. It must return what `next` answers.');
 }

@@ -2,6 +2,7 @@ import type { EnqueuedJob, QueuedJob } from '../../contract/index.ts';
 import { ValidationError } from '../errors.ts';
 import { copyOf } from '../json/copy.ts';
 import { type EnqueueCall, having, type Middleware, through } from '../middleware.ts';
+import { isThenable } from '../tasks/fitting.ts';
 import { checkPayloads, taskOf } from '../tasks/task.ts';
 import type { Attempt } from '../worker/attempt.ts';
 import { type JobContext, unstorable } from '../worker/handler.ts';
@@ -67,8 +68,7 @@ export class Runner {
       attempt.takesChildren = false;
       return attempt.children ? this.#seeToChildren(attempt).then(() => result) : result;
     };
-    const isPromise = typeof (returned as PromiseLike<unknown> | undefined)?.then === 'function';
-    return isPromise ? strays.follow(returned as PromiseLike<unknown>, finish) : finish(returned);
+    return isThenable(returned) ? strays.follow(returned, finish) : finish(returned);
   }
 
   async #seeToChildren(attempt: Attempt): Promise<void> {

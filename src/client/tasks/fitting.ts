@@ -13,12 +13,15 @@ export type Fit = { value: unknown; misfit?: undefined } | { misfit: string };
 /** A promise only if the schema is asynchronous, so that calls keep their order when they can. */
 export type Eventually<Value> = Value | Promise<Value>;
 
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
+}
+
 export function andThen<Value, Next>(
   value: Eventually<Value>,
   next: (value: Value) => Eventually<Next>,
 ): Eventually<Next> {
-  const isPromise = typeof (value as Promise<Value> | undefined)?.then === 'function';
-  return isPromise ? Promise.resolve(value).then(next) : next(value as Value);
+  return isThenable(value) ? Promise.resolve<Value>(value).then(next) : next(value as Value);
 }
 
 /** Reads a value that came as JSON. */

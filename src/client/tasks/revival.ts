@@ -3,13 +3,14 @@ import { aboutField, type Issue, type Path, pathOf } from './schema.ts';
 import { type Meaning, secondMeaning } from './second-meaning.ts';
 
 /** There and back again. In a union, a field may have to try both meanings beside each of its neighbours'. */
-const MOST_CHANGES = { alone: 2, inUnion: 8 };
+const MOST_CHANGES = { alone: 2, inUnion: 30 };
 const MOST_ROUNDS = 100;
-const PLAIN_KIND = /^(string|number|boolean|object|record|array|date|bigint)$/;
 
 /** What libraries add to an issue. None of it is needed, but for a union the standard names only the union. */
 interface RichIssue extends Issue {
   expected?: unknown;
+  /** zod's literals. */
+  values?: unknown;
   /** zod 4 has a list for each branch. ArkType has one list, with paths from the root. */
   errors?: RichIssue[][] | RichIssue[];
   /** zod 3, with paths from the root. */
@@ -24,7 +25,6 @@ interface Field {
   second: Meaning;
   /** While this is odd, it has its second meaning. */
   changes: number;
-  changedInRound: number;
   objectionToSecond?: string;
 }
 
@@ -57,10 +57,7 @@ export class Revival {
   heed(issues: readonly Issue[]): boolean {
     if (++this.#round > MOST_ROUNDS) return false;
     const fields = new Set([...issues].flatMap((issue) => this.#cure(issue, [], MOST_CHANGES.alone) ?? []));
-    for (const field of fields) {
-      field.changes++;
-      field.changedInRound = this.#round;
-    }
+    for (const field of fields) field.changes++;
     return fields.size > 0;
   }
 
@@ -92,9 +89,7 @@ export class Revival {
       field.objectionToSecond = issue.message;
       return [field];
     }
-    const { kind } = field.second;
-    const expected = String(issue.expected).toLowerCase();
-    return kind === 'undefined' || kind === expected || !PLAIN_KIND.test(expected) ? [field] : undefined;
+    return maySuit(field.second, issue) ? [field] : undefined;
   }
 
   /** Of the branches whose every issue has a cure, takes the one that has been tried least. */
@@ -108,23 +103,35 @@ export class Revival {
       .sort((a, b) => tries(a) - tries(b))[0];
   }
 
-  /** Branches may want opposite things, so after a first try of everything the fields take turns. */
+  /** Branches may want opposite things. So after a first try of everything, it changes one field at a time. */
   #cureMixedBranches(issues: RichIssue[], base: Path): Field[] | undefined {
     const fields = issues.flatMap((issue) => this.#cure(issue, base, MOST_CHANGES.inUnion) ?? []);
-    const [next] = fields.sort((a, b) => a.changedInRound - b.changedInRound);
-    if (!next) return undefined;
-    if (next.changes === 0) return fields.filter(({ changes }) => changes === 0);
-    // The items of a list take their turn together.
-    const shapeOf = ({ path }: Field): string => keyOf(path.filter((key) => typeof key !== 'number'));
-    return fields.filter((field) => shapeOf(field) === shapeOf(next));
+    const untried = fields.filter(({ changes }) => changes === 0);
+    if (untried.length > 0) return untried;
+    // Like items of a list go together.
+    const shapeOf = ({ path, second }: Field): string =>
+      keyOf([second.kind, ...path.filter((key) => typeof key !== 'number')]);
+    const shapes = [...new Set(fields.map(shapeOf))];
+    // Taking turns in a fixed order would go round in circles. This is irregular, yet the same on every run.
+    const next = shapes[Math.floor(Math.abs(Math.sin(this.#round)) * 10_000) % shapes.length];
+    return next === undefined ? undefined : fields.filter((field) => shapeOf(field) === next);
   }
 
   #fieldAt(path: Path): Field | undefined {
     const key = keyOf(path);
     const second = !this.#fields.has(key) && secondMeaning(at(this.#json, path));
-    if (second) this.#fields.set(key, { path, second, changes: 0, changedInRound: 0 });
+    if (second) this.#fields.set(key, { path, second, changes: 0 });
     return this.#fields.get(key);
   }
+}
+
+function maySuit({ kind, value }: Meaning, { expected, values }: RichIssue): boolean {
+  if (kind === 'undefined') return true;
+  if (Array.isArray(values)) return values.includes(value);
+  if (typeof expected !== 'string') return true;
+  // ArkType calls a nullable date "an object or null".
+  if (kind === 'date') return /date|an object/i.test(expected);
+  return expected.includes(kind) || expected.includes(String(value));
 }
 
 function keyOf(path: Path): string {

@@ -55,21 +55,18 @@ export class Reports {
     this.#link = link;
   }
 
-  async complete(attempt: Attempt, value: unknown): Promise<Outcome> {
+  complete(attempt: Attempt, value: unknown): Promise<Outcome> {
     let completion: Completion;
     try {
       completion = completionOf(attempt, value);
     } catch (error) {
       return this.#failForResult(attempt, errorReport(error).message);
     }
-    let answer: Answer;
-    // Not `.catch`, which would cost every job another promise.
-    try {
-      answer = await this.#senders.complete.add(completion.item, completion.size);
-    } catch (error) {
-      answer = asRefusal(error);
-    }
-    return isRefusal(answer) ? this.#failForResult(attempt, answer.detail) : outcome('completed', answer);
+    const settle = (answer: Answer): Outcome | Promise<Outcome> =>
+      isRefusal(answer) ? this.#failForResult(attempt, answer.detail) : outcome('completed', answer);
+    return this.#senders.complete
+      .add(completion.item, completion.size)
+      .then(settle, (error) => settle(asRefusal(error)));
   }
 
   async fail(attempt: Attempt, failure: Omit<Failure, 'kind' | 'isMeant'>): Promise<Outcome> {

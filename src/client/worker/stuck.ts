@@ -25,8 +25,9 @@ export class StuckWatch {
 
   watch(attempt: Attempt): void {
     if (!this.#slots.running.has(attempt) || this.#watched.has(attempt)) return;
-    const timer = startTimer(() => this.#declare(attempt), this.#seconds * 1000);
-    this.#watched.set(attempt, { toldAt: performance.now(), timer });
+    const timer = startTimer(() => this.#declare(attempt, watched), this.#seconds * 1000);
+    const watched = { toldAt: performance.now(), timer };
+    this.#watched.set(attempt, watched);
   }
 
   handlerEnded(attempt: Attempt): void {
@@ -43,9 +44,11 @@ export class StuckWatch {
     for (const { timer } of this.#watched.values()) clearTimeout(timer);
   }
 
-  #declare(attempt: Attempt): void {
+  #declare(attempt: Attempt, watched: Watched): void {
     // A stop may have given it up.
     if (attempt.isReported) return;
+    // If every slot awaits a promise that never settles, Node would find nothing left to do, and exit.
+    watched.timer = startTimer(() => {}, Infinity);
     const isReplaced = this.#slots.markStuck(attempt);
     const slot = isReplaced ? 'A spare slot takes its place' : 'It keeps its slot';
     this.#link.notify(

@@ -106,17 +106,18 @@ export class Workload {
   }
 
   #startWaiting(): void {
-    for (let next = this.slots.startNext(); next; next = this.slots.startNext()) void this.#perform(next);
+    for (let next = this.slots.startNext(); next; next = this.slots.startNext()) this.#perform(next);
   }
 
-  async #perform(attempt: Attempt): Promise<void> {
-    let report: Report;
-    try {
-      const result = await this.#parts.runner.run(attempt, this.#heartbeats);
-      report = () => this.#reports.complete(attempt, result);
-    } catch (thrown) {
-      report = await this.#reportOnThrow(attempt, thrown);
-    }
+  /** With `then` here and in the report: an `async` function would cost every job a promise more. */
+  #perform(attempt: Attempt): void {
+    void Promise.resolve(this.#parts.runner.run(attempt, this.#heartbeats)).then(
+      (result) => this.#handlerEnded(attempt, () => this.#reports.complete(attempt, result)),
+      async (thrown) => this.#handlerEnded(attempt, await this.#reportOnThrow(attempt, thrown)),
+    );
+  }
+
+  #handlerEnded(attempt: Attempt, report: Report): void {
     if (attempt.abortedFor) this.#stuck.handlerEnded(attempt);
     this.#end(attempt, report);
     this.#startWaiting();
@@ -154,18 +155,24 @@ export class Workload {
     this.slots.reporting++;
     this.#parts.onRoom();
     this.#progress.changed();
-    void this.#report(attempt, report);
+    this.#report(attempt, report);
   }
 
-  async #report(attempt: Attempt, report: Report): Promise<void> {
+  #report(attempt: Attempt, report: Report): void {
+    void (attempt.isLost ? Promise.resolve<Outcome>({ kind: 'lost' }) : report()).then(
+      (outcome) => {
+        if (outcome.kind === 'lost') this.#heartbeats.lose(attempt);
+        this.#reported(attempt, outcome);
+      },
+      (error: Error) => {
+        this.#parts.link.notify(attempt, `could not be reported: ${error.message}`, error);
+        this.#reported(attempt, { kind: 'lost' });
+      },
+    );
+  }
+
+  #reported(attempt: Attempt, outcome: Outcome): void {
     const { link, onRoom } = this.#parts;
-    let outcome: Outcome = { kind: 'lost' };
-    try {
-      if (!attempt.isLost) outcome = await report();
-      if (outcome.kind === 'lost') this.#heartbeats.lose(attempt);
-    } catch (error) {
-      link.notify(attempt, `could not be reported: ${(error as Error).message}`, error);
-    }
     if (this.#onOutcome && !attempt.isSurplus) link.callBack(this.#onOutcome, attempt.job, outcome);
     const wasBehind = this.slots.isBehind;
     this.slots.reporting--;

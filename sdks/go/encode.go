@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"leasehold/api"
@@ -17,7 +18,10 @@ func encodePayload(payload any) (json.RawMessage, error) {
 	case payload == nil, isText && text == nil:
 		return nil, nil
 	case !isText:
-		return marshal(payload)
+		// Only through a pointer does encoding/json find the MarshalJSON of a field such as a big.Int.
+		pointer := reflect.New(reflect.TypeOf(payload))
+		pointer.Elem().Set(reflect.ValueOf(payload))
+		return marshal(pointer.Interface())
 	case !json.Valid(text):
 		return nil, errors.New("the json.RawMessage is not JSON")
 	}

@@ -40,20 +40,23 @@ func (c *Client) enqueue(ctx context.Context, jobs []NewJob, isBulk bool) ([]Enq
 	if c.queryValue != nil {
 		via = ViaTransaction
 	}
+	return enqueueThrough(ctx, c.config.Middleware, via, wires,
+		func(ctx context.Context, jobs []api.ChildJob) ([]Enqueued, error) { return c.store(ctx, jobs, isBulk) })
+}
+
+func (c *Client) store(ctx context.Context, jobs []api.ChildJob, isBulk bool) ([]Enqueued, error) {
 	// The test queue keeps its jobs in memory, whatever transaction the application has.
 	_, isInMemory := c.config.HTTPClient.(interface{ IgnoresTransactions() })
-
-	return enqueueThrough(ctx, c.config.Middleware, via, wires, func(ctx context.Context, jobs []api.ChildJob) ([]Enqueued, error) {
-		switch {
-		case len(jobs) == 0:
-			return nil, nil
-		case slices.ContainsFunc(jobs, func(job api.ChildJob) bool { return job.Queue == nil }):
-			return nil, &Refusal{Status: http.StatusBadRequest, Code: "invalid_request", Detail: "A job or its task needs a Queue."}
-		case via == ViaTransaction && !isInMemory:
-			return c.queryValue.enqueue(ctx, jobs)
-		}
-		return c.post(ctx, jobs, isBulk || len(jobs) > 1)
-	})
+	switch {
+	case len(jobs) == 0:
+		return nil, nil
+	case slices.ContainsFunc(jobs, func(job api.ChildJob) bool { return job.Queue == nil }):
+		return nil, verdict{Code: "invalid_request", Detail: "A job or its task needs a Queue."}.err()
+	case c.queryValue != nil && !isInMemory:
+		return c.queryValue.enqueue(ctx, jobs)
+	}
+	// A hook may have made several jobs of one.
+	return c.post(ctx, jobs, isBulk || len(jobs) > 1)
 }
 
 func (c *Client) post(ctx context.Context, jobs []api.ChildJob, isBulk bool) ([]Enqueued, error) {

@@ -13,6 +13,8 @@ const (
 	missingFor = time.Minute
 	// receiptsLast is half of the hour for which the service remembers an Idempotency-Key.
 	receiptsLast = 30 * time.Minute
+	// lockedPause is short, since the service has already waited for the lock.
+	lockedPause = 250 * time.Millisecond
 )
 
 // A sender stores jobs through the batch route, where an Idempotency-Key makes a repeat safe. The service's first
@@ -72,9 +74,9 @@ func (s *sender) answer(calls []*enqueueCall, verdicts []verdict) {
 // sendAlone repeats a job that met a lock. Among others it did not wait for the lock; alone it does.
 func (s *sender) sendAlone(call *enqueueCall, cause error, wasMerged bool) {
 	call.cameBack(false)
-	if wait := backoff(3, cause); !wasMerged && !call.tries.allow(wait, s.retryFor) {
+	if !wasMerged && !call.tries.allow(lockedPause, s.retryFor) {
 		call.fail(cause)
-	} else if wasMerged || sleep(call.ctx, wait) {
+	} else if wasMerged || sleep(call.ctx, lockedPause) {
 		s.send([]*enqueueCall{call}, func() {})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"math/big"
 	"net/http"
 	"strings"
 	"testing"
@@ -140,6 +141,15 @@ func TestRawJSONIsSentAsItIs(t *testing.T) {
 	if body := <-w.bodies; err != nil || !strings.Contains(body, payload) {
 		t.Errorf("sent %s, and got %v", body, err)
 	}
+}
+
+func TestAFieldsOwnEncodingIsUsed(t *testing.T) {
+	type sum struct{ Total big.Int }
+	queue, task := leaseholdtest.NewQueue(t), leasehold.Task[sum, struct{}]{Name: "sum", Queue: "q"}
+	if _, err := task.Enqueue(t.Context(), queue.Client, sum{*big.NewInt(7)}); err != nil {
+		t.Fatal(err)
+	}
+	leaseholdtest.RequireEnqueued(queue, task, sum{*big.NewInt(7)})
 }
 
 type share float64

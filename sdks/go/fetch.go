@@ -62,7 +62,7 @@ func (f *fetcher) run(ctx context.Context) error {
 
 // awaitRoom reserves the free slots, or waits for a change if there are none. Completions that come meanwhile
 // are held back, to ride on the claim. One that carries any never waits, so a long poll takes none.
-func (f *fetcher) awaitRoom(ctx context.Context, isLongPoll bool) (count int, now tally, riders []*entry[api.CompleteItem]) {
+func (f *fetcher) awaitRoom(ctx context.Context, isLongPoll bool) (count int, now tally, riders []*completion) {
 	completions := &f.service.complete
 	completions.hold()
 	defer completions.letGo()
@@ -95,7 +95,7 @@ func (f *fetcher) gather() {
 
 // fetch makes one claim and hands its jobs on.
 func (f *fetcher) fetch(
-	ctx context.Context, count int, before tally, isLongPoll bool, riders []*entry[api.CompleteItem],
+	ctx context.Context, count int, before tally, isLongPoll bool, riders []*completion,
 ) (isShort bool, err error) {
 	request := f.claimRequest(count, before.inUse)
 	f.unanswered = new(request)

@@ -63,7 +63,7 @@ func (a *attempt) runHandler(ctx context.Context, job *Job) (any, error) {
 	jobType := orZero(job.Type)
 	for _, name := range []string{jobType, ""} {
 		if handler := a.settings.Handlers[name]; handler != nil {
-			return a.notes.helpers.around(ctx, job, handler)
+			return a.notes.goroutines.around(ctx, job, handler)
 		}
 	}
 	return nil, &Failure{Err: fmt.Errorf("this worker has no handler for the type %q", jobType), Code: "unknown_type"}
@@ -94,9 +94,10 @@ func (a *attempt) adoptChildren(ctx context.Context) error {
 			children[index].Queue = new(a.job.Queue)
 		}
 	}
-	_, err = enqueueThrough(ctx, a.settings.Middleware, ViaChild, children, func(_ context.Context, jobs []api.ChildJob) ([]Enqueued, error) {
+	adopt := func(_ context.Context, jobs []api.ChildJob) ([]Enqueued, error) {
 		a.notes.adopt(jobs)
 		return nil, nil
-	})
+	}
+	_, err = enqueueThrough(ctx, a.settings.Middleware, ViaChild, children, adopt)
 	return err
 }

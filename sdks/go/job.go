@@ -68,13 +68,13 @@ func (j *Job) AddChild(child api.ChildJob) {
 // the handler's. The attempt lasts until every such goroutine has returned.
 func (j *Job) Go(work func() error) {
 	n := j.notesOr(nil)
-	n.helpers.start(work, func(err error) {
+	n.goroutines.start(work, func(err error) {
 		n.log.warn("a goroutine failed while its job's handler was not running", "job", n.jobID, "error", describe(err).message)
 	})
 }
 
 // Wait waits for the goroutines of [Job.Go], and hands their first error to the handler.
-func (j *Job) Wait() error { return j.notesOr(nil).helpers.wait() }
+func (j *Job) Wait() error { return j.notesOr(nil).goroutines.wait() }
 
 // notesOr also serves a Job that a program made itself, as a test of a handler may.
 func (j *Job) notesOr(fallback *notes) *notes {

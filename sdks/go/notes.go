@@ -10,9 +10,9 @@ import (
 
 // notes hold what a handler has told its Job, for the worker to send.
 type notes struct {
-	log     logger
-	jobID   string
-	helpers helpers
+	log        logger
+	jobID      string
+	goroutines goroutines
 
 	mu                   sync.Mutex
 	progress, checkpoint json.RawMessage

@@ -34,6 +34,8 @@ type service struct {
 	heartbeatTimeout atomic.Int64
 }
 
+type completion = entry[api.CompleteItem]
+
 // operation is a method of the generated client.
 type operation[Body any] func(context.Context, Body, ...api.RequestEditorFn) (*http.Response, error)
 
@@ -53,7 +55,8 @@ func newService(ctx context.Context, client api.ClientInterface, log logger) *se
 	}
 	s.release.send = func(jobs []api.ReleaseItem) ([]verdict, error) {
 		verdicts, err := sendBatch(ctx, s, callTimeout, client.ReleaseJobs, api.ReleaseBatchRequest{Jobs: jobs}, len(jobs))
-		if !isRefusedContent(err) || !slices.ContainsFunc(jobs, func(job api.ReleaseItem) bool { return job.KeepPlace != nil }) {
+		keepsPlace := func(job api.ReleaseItem) bool { return job.KeepPlace != nil }
+		if !isRefusedContent(err) || !slices.ContainsFunc(jobs, keepsPlace) {
 			return verdicts, err
 		}
 		// The service's first release does not know the field.
@@ -72,9 +75,7 @@ func (s *service) heedLease(lease time.Duration) {
 }
 
 // claim also completes the riders. If it cannot, they go back to their batcher.
-func (s *service) claim(
-	ctx context.Context, request api.ClaimRequest, riders []*entry[api.CompleteItem],
-) ([]api.ClaimedJob, error) {
+func (s *service) claim(ctx context.Context, request api.ClaimRequest, riders []*completion) ([]api.ClaimedJob, error) {
 	body := request
 	if len(riders) > 0 {
 		body.Complete = new(itemsOf(riders))
@@ -83,10 +84,9 @@ func (s *service) claim(
 		Jobs      []api.ClaimedJob
 		Completed []verdict
 	}
-	err := s.persist(ctx, func(int) error {
-		timeout := seconds(orZero(request.WaitSeconds)) + callTimeout
-		return try(ctx, timeout, func(ctx context.Context) (*http.Response, error) { return s.client.ClaimJobs(ctx, body) }, &answer)
-	})
+	send := func(ctx context.Context) (*http.Response, error) { return s.client.ClaimJobs(ctx, body) }
+	timeout := seconds(orZero(request.WaitSeconds)) + callTimeout
+	err := s.persist(ctx, func(int) error { return try(ctx, timeout, send, &answer) })
 	if err == nil && len(answer.Completed) == len(riders) {
 		answerAll(riders, answer.Completed)
 		return answer.Jobs, nil
@@ -102,10 +102,11 @@ func sendBatch[Body any](
 	ctx context.Context, s *service, timeout time.Duration, op operation[Body], body Body, count int,
 ) ([]verdict, error) {
 	var answer struct{ Results []verdict }
+	send := func(ctx context.Context) (*http.Response, error) { return op(ctx, body) }
 	err := s.persist(ctx, func(failures int) error {
 		// It grows, or a large checkpoint on a slow link would never get through.
 		timeout := min(timeout*time.Duration(failures+1), callTimeout)
-		if err := try(ctx, timeout, func(ctx context.Context) (*http.Response, error) { return op(ctx, body) }, &answer); err != nil {
+		if err := try(ctx, timeout, send, &answer); err != nil {
 			return err
 		}
 		return checkCount(answer.Results, count)
@@ -114,9 +115,9 @@ func sendBatch[Body any](
 }
 
 // persist returns nil, a *Refusal or the error of ctx.
-func (s *service) persist(ctx context.Context, try func(failures int) error) error {
+func (s *service) persist(ctx context.Context, tryOnce func(failures int) error) error {
 	for failures := 0; ctx.Err() == nil; failures++ {
-		err := try(failures)
+		err := tryOnce(failures)
 		if !s.isOutage(err) {
 			s.hasAnswered.Store(true)
 			s.isAway.Store(false)

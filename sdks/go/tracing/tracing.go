@@ -66,7 +66,8 @@ func (t *tracer) enqueue(
 	} else if jobType := call.Jobs[0].Type; jobType != "" {
 		attributes = append(attributes, attribute.String("leasehold.job.type", jobType))
 	}
-	ctx, span := t.start(ctx, operation, queue, trace.WithSpanKind(trace.SpanKindProducer), trace.WithAttributes(attributes...))
+	kind := trace.WithSpanKind(trace.SpanKindProducer)
+	ctx, span := t.start(ctx, operation, queue, kind, trace.WithAttributes(attributes...))
 	defer span.End()
 
 	carrier := propagation.MapCarrier{}
@@ -91,7 +92,8 @@ func (t *tracer) handle(ctx context.Context, job *leasehold.Job, next leasehold.
 	}
 	options := []trace.SpanStartOption{
 		trace.WithSpanKind(trace.SpanKindConsumer),
-		trace.WithAttributes(attribute.String("messaging.message.id", job.ID), attribute.Int("leasehold.job.attempt", job.Attempt)),
+		trace.WithAttributes(attribute.String("messaging.message.id", job.ID)),
+		trace.WithAttributes(attribute.Int("leasehold.job.attempt", job.Attempt)),
 	}
 	if job.Type != nil {
 		options = append(options, trace.WithAttributes(attribute.String("leasehold.job.type", *job.Type)))

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"leasehold/api"
@@ -78,8 +77,10 @@ func (s *Store) withKey(given api.ChildJob, key *string, keyOf func(*job) *strin
 	if key == nil {
 		return nil
 	}
-	if index := slices.IndexFunc(s.jobs, func(j *job) bool { return j.Queue == *given.Queue && value(keyOf(j)) == *key }); index >= 0 {
-		return s.jobs[index]
+	for _, j := range s.jobs {
+		if j.Queue == *given.Queue && value(keyOf(j)) == *key {
+			return j
+		}
 	}
 	return nil
 }

@@ -22,11 +22,19 @@ func (o order) transaction(ctx context.Context, client *leasehold.Client) any {
 	check(err)
 	_, err = tx.ExecContext(ctx, insertOrder)
 	check(err)
-	answer := o.invoice(ctx, client.WithTx(tx))
+	answer := o.store(ctx, client.WithTx(tx))
 	if o.Commit {
 		check(tx.Commit())
 	}
 	return answer
+}
+
+// store enqueues the order's jobs in bulk, or the invoice if it has none.
+func (o order) store(ctx context.Context, client *leasehold.Client) any {
+	if len(o.Jobs) > 0 {
+		return o.bulk(ctx, client)
+	}
+	return o.invoice(ctx, client)
 }
 
 func (o order) open() *sql.DB {
@@ -50,7 +58,7 @@ func (o order) inPgx(ctx context.Context, client *leasehold.Client) any {
 	check(err)
 	_, err = tx.Exec(ctx, insertOrder)
 	check(err)
-	answer := o.invoice(ctx, leasehold.WithPgxTx(client, tx))
+	answer := o.store(ctx, leasehold.WithPgxTx(client, tx))
 	if o.Commit {
 		check(tx.Commit(ctx))
 	}

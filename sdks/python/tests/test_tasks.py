@@ -99,8 +99,9 @@ def read(kind: Any, text: str) -> Any:
     ],
 )
 def test_a_value_comes_back_from_its_json(kind: Any, value: Any, text: str) -> None:
-    assert write_json(task_of(kind).job(value).payload).decode() == text
-    assert repr(read(kind, text)).replace("TzInfo(0)", "datetime.timezone.utc") == repr(value)
+    assert read(kind, text) == value
+    for native in (value, read(kind, text)):
+        assert write_json(task_of(kind).job(native).payload).decode() == text
 
 
 @pytest.mark.parametrize("digits", ["19.90", "1.0", "12345678901234567890.123456789", "5"])

@@ -11,6 +11,9 @@ import pytest
 from support import PATIENCE, Gate, StartProgram, outlive_lease, until
 
 from leasehold import Job, JobSpec, Leasehold, Outcome, Worker
+from leasehold._http.address import Address
+from leasehold._worker.log import Log
+from leasehold._worker.service import Service
 
 
 @contextlib.contextmanager
@@ -36,6 +39,25 @@ def test_a_handler_that_blocks_its_loop_costs_no_lease(client: Leasehold, queue:
         outlive_lease(client, job)
         finish.set()
         assert client.wait(job).attempt == 1
+
+
+def test_a_job_that_is_stopped_behind_a_blocked_loop_never_starts(client: Leasehold, queue: str) -> None:
+    worker, finish = Worker(queue, concurrency=2, heartbeat_seconds=0.05, stuck_seconds=0), threading.Event()
+    started: list[str] = []
+
+    @worker.handler()
+    async def block(job: Job) -> None:
+        started.append(job.id)
+        finish.wait(PATIENCE)
+
+    first, second = client.enqueue_bulk([JobSpec(queue)] * 2)
+    with running(worker):
+        until(lambda: started)
+        client.cancel(second)
+        until(lambda: worker.health().stuck)
+        finish.set()
+        assert client.wait(second).state == "cancelled"
+    assert started == [first.id]
 
 
 def test_it_says_that_a_held_gil_cost_a_lease(
@@ -136,6 +158,26 @@ def test_jobs_claimed_ahead_go_back_when_jobs_turn_long(
         finish.set()
         assert [client.wait(job).attempt for job in jobs] == [1] * 6
     assert outcomes == [Outcome("completed", "completed")] * 6
+
+
+def test_a_claim_is_not_over_until_the_service_has_noticed_the_hang_up() -> None:
+    async def main() -> None:
+        arrivals = asyncio.Queue[tuple[asyncio.StreamReader, asyncio.StreamWriter]]()
+        async with await asyncio.start_server(
+            lambda *ends: arrivals.put_nowait(ends), "127.0.0.1", 0
+        ) as server:
+            service = Service(Address(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}", None), Log())
+            claim = asyncio.create_task(service.post("/v1/claim", b"{}", "jobs"))
+            reader, writer = await arrivals.get()
+            with contextlib.closing(writer):
+                await reader.readuntil(b"{}")
+                claim.cancel()
+                await reader.read()
+                assert not claim.done()
+            with pytest.raises(asyncio.CancelledError):
+                await claim
+
+    asyncio.run(main())
 
 
 def test_an_on_outcome_that_raises_is_logged(

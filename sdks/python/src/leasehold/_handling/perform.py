@@ -15,7 +15,7 @@ from .._errors import InvalidPayload, InvalidResult
 from .._json import with_plain_floats, write_json
 from .._middleware import through
 from .._tasks.spec import JobSpec, copy_of
-from .ending import Completion, Ending, ending_for, refused_result
+from .ending import Completion, Ending, Release, ending_for, refused_result
 from .handlers import Binding, Handlers
 from .job import Control, FailJob, Job
 
@@ -56,6 +56,8 @@ class _Performance:
 
     async def run(self) -> Ending:
         """Never raises."""
+        if self._control.is_stopped:
+            return Release()  # It waited behind a blocked loop, and may be another worker's by now.
         generation = _forks.generation
         try:
             work = self._complete()

@@ -1,3 +1,5 @@
+import asyncio
+import contextlib
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -32,7 +34,8 @@ class _Connection:
 class DirectTransport:
     """Keeps connections open between requests. The blocking kind may be shared by threads."""
 
-    def __init__(self, address: Address, is_async: bool) -> None:
+    def __init__(self, address: Address, is_async: bool, awaits_hang_ups: bool) -> None:
+        self._awaits_hang_ups = awaits_hang_ups
         self._address = address
         self._open = AsyncStream.open if is_async else BlockingStream.open
         self._idle: list[_Connection] = []
@@ -50,7 +53,7 @@ class DirectTransport:
             response = await _exchange(connection, request, body, now + seconds)
         except BaseException as error:
             if connection:
-                connection.stream.close()
+                await self._drop(connection.stream, isinstance(error, asyncio.CancelledError))
             if isinstance(error, OSError | h11.ProtocolError):
                 raise no_answer(self._address, error, may_have_arrived=connection is not None) from error
             raise
@@ -61,6 +64,11 @@ class DirectTransport:
         idle, self._idle = self._idle, []
         for connection in idle:
             connection.stream.close()
+
+    async def _drop(self, stream: BlockingStream | AsyncStream, is_cancelled: bool) -> None:
+        with contextlib.closing(stream):
+            if is_cancelled and self._awaits_hang_ups and isinstance(stream, AsyncStream):
+                await stream.hang_up()
 
     def _take_idle(self, now: float) -> _Connection | None:
         while True:

@@ -19,10 +19,14 @@ _MOST_BODY_BYTES = 32 * 2**20
 class Link:
     """A line to the service, for one process, and if it is async for one event loop."""
 
-    def __init__(self, address: Address, *, is_async: bool) -> None:
+    def __init__(self, address: Address, *, is_async: bool, awaits_hang_ups: bool = False) -> None:
         self._address = address
         self._is_async = is_async
-        self._transport = _transport_to(address, is_async)
+        self._transport = (
+            DirectTransport(address, is_async, awaits_hang_ups)
+            if address.is_direct
+            else _proxied(address, is_async)
+        )
         self._key_prefix = os.urandom(12).hex()
         self._key_numbers = itertools.count()
 
@@ -66,10 +70,8 @@ class Link:
         await self._transport.close()
 
 
-def _transport_to(address: Address, is_async: bool) -> "DirectTransport | ProxiedTransport":
-    if address.is_direct:
-        return DirectTransport(address, is_async)
-    from .proxied import ProxiedTransport
+def _proxied(address: Address, is_async: bool) -> "ProxiedTransport":
+    from .proxied import ProxiedTransport  # Only then is httpx worth the time that it takes to load.
 
     return ProxiedTransport(address, is_async)
 

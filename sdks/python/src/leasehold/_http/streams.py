@@ -73,6 +73,18 @@ class AsyncStream:
         async with asyncio.timeout(_left_until(deadline)):
             return await self._reader.read(_CHUNK_BYTES)
 
+    async def hang_up(self) -> None:
+        """Returns once the other end has noticed, or after a second."""
+        with contextlib.suppress(OSError):
+            async with asyncio.timeout(1):
+                if self._writer.can_write_eof():
+                    self._writer.write_eof()
+                    while await self._reader.read(_CHUNK_BYTES):
+                        pass
+                else:
+                    self._writer.close()
+                    await self._writer.wait_closed()
+
     def has_ended(self) -> bool:
         return self._reader.at_eof() or self._writer.is_closing()
 

@@ -72,7 +72,7 @@ class Child:
 
     def _run_on_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         # One loop for all of the process's jobs, so that what they share, such as a connection pool, lasts.
-        if self._loop is None:
+        if self._loop is None or self._loop.loop.is_closed():
             self._loop = OwnLoop(
                 lambda error: write_error("Something that a handler left behind raised.", error)
             )

@@ -74,6 +74,7 @@ class _Nursery:
                 self._cut(pid)
             for pid in self._lifelines:
                 os.waitpid(pid, 0)
+            self._close()
 
     def _take_order(self) -> bool:
         """False once the worker is gone."""
@@ -90,13 +91,17 @@ class _Nursery:
         return bool(order)
 
     def _become_child(self, channel: socket.socket, lifeline: socket.socket) -> None:
-        signal.set_wakeup_fd(-1)
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        for inherited in (self._orders, self._deaths, self._alarm, lifeline, *self._lifelines.values()):
-            inherited.close()
+        self._close()
+        lifeline.close()
         channel.set_inheritable(False)
         channel.setblocking(True)
         Child(channel, self._handlers).serve()
+
+    def _close(self) -> None:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        for each in (self._orders, self._deaths, self._alarm, *self._lifelines.values()):
+            each.close()
 
     def _cut(self, pid: int) -> None:
         if pid in self._lifelines and self._lifelines[pid] in self._selector.get_map():

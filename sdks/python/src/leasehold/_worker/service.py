@@ -17,7 +17,9 @@ class Service:
     """A worker's calls are all safe to repeat. Each is, until the service answers or refuses it."""
 
     def __init__(self, address: Address, log: Log) -> None:
-        self.link = Link(address, is_async=True)
+        # A claim is repeated only once the service has noticed the hang-up. If the two overlapped, both could
+        # lease jobs, and those of the first would run out unseen at the cost of an attempt.
+        self.link = Link(address, is_async=True, awaits_hang_ups=True)
         self.is_connected = False
         self._has_answered = False
         self._is_outage_logged = False

@@ -41,7 +41,7 @@ class Bench:
         while run := await self.run_next(queues):
             runs.append(run)
             releases[run.job.id] += run.outcome == "released"
-            if run.outcome == "failed" and self._store.jobs[run.job.id].state == "failed":
+            if run.outcome == "failed" and self._store.records[run.job.id].state == "failed":
                 failed.append(run)
             if releases[run.job.id] >= _MOST_RELEASES:
                 raise DrainFailed(

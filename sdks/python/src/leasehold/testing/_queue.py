@@ -57,7 +57,7 @@ class TestQueue:
         name, typed = (task.name, task) if isinstance(task, Task) else (task, None)
         with self._memory.lock:
             records = [
-                each for each in self._memory.jobs.jobs.values() if name in (None, each.fields.get("type"))
+                each for each in self._memory.jobs.records.values() if name in (None, each.fields.get("type"))
             ]
             return [view_of(each.as_answered(self.now), each.fields, typed) for each in records]
 

@@ -17,20 +17,20 @@ class Store:
     """The service's rules for a job's life, one job at a time."""
 
     def __init__(self) -> None:
-        self.jobs: dict[str, Record] = {}
+        self.records: dict[str, Record] = {}
         self.line = Line()
         self._holders: dict[tuple[str, str, str], Record] = {}
         self._finished: deque[Record] = deque()
 
     def find(self, id: str) -> Record:
-        if id not in self.jobs:
+        if id not in self.records:
             raise Refusal("not_found", f"There is no job {id!r}.")
-        return self.jobs[id]
+        return self.records[id]
 
     def enqueue(self, jobs: list[dict[str, Any]], parent: Record | None = None) -> list[tuple[Record, bool]]:
         """Gives each job, and whether it is a duplicate."""
         jobs = [{name: value for name, value in job.items() if value is not None} for job in jobs]
-        check_call(jobs, self.jobs)
+        check_call(jobs, self.records)
         self.line.tick()
         stored = [self._insert(job, parent) for job in jobs]
         by_ref = {job["ref"]: record for job, (record, _) in zip(jobs, stored, strict=True) if "ref" in job}
@@ -113,8 +113,8 @@ class Store:
         if holder and holder.state != "running" and not holder.children:
             self._replace(holder, fields)
             return holder, True
-        job = Record(str(len(self.jobs) + 1), fields, self.line.now, self._run_at(fields), parent)
-        self.jobs[job.id], job.predecessor = job, holder
+        job = Record(str(len(self.records) + 1), fields, self.line.now, self._run_at(fields), parent)
+        self.records[job.id], job.predecessor = job, holder
         self._holders.update(dict.fromkeys(keys.values(), job))
         if parent:
             parent.children.append(job)

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { z as zod3 } from 'zod/v3';
 import { defineTask } from '../../src/client/index.ts';
 import { TestQueue } from '../../src/client/testing/index.ts';
 
@@ -33,6 +34,7 @@ const arkType = {
 describe.each([
   ['zod', z],
   ['valibot', v],
+  ['zod 3', zod3],
   ['ArkType', arkType],
 ])('with %s', (_, s) => {
   test('dates and bigints arrive as they were sent, and what only looks like one stays as it is', async () => {

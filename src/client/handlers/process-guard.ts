@@ -5,10 +5,12 @@ import type { AsyncLocalStorage } from 'node:async_hooks';
 export interface Owner {
   /** Told of an error of its own that nothing caught. */
   caught(error: unknown): void;
-  readonly mayExit: boolean;
+  readonly hasEnded: boolean;
 }
 
 let owners: AsyncLocalStorage<Owner | undefined> | undefined;
+/** The program's own listener has heard an error of theirs. It runs as that owner, and must be free to exit. */
+const overheard = new WeakSet<Owner>();
 let guards = 0;
 let removeGuard = (): void => {};
 
@@ -43,6 +45,7 @@ function catchExceptions(): () => void {
   const monitor = (error: unknown): void => {
     const owner = owners?.getStore();
     if (!owner) return;
+    if (process.listenerCount('uncaughtException') > 0) overheard.add(owner);
     process.once('uncaughtException', () => {});
     owner.caught(error);
   };
@@ -52,7 +55,12 @@ function catchExceptions(): () => void {
 
 /** Node raises a stray rejection as an exception unless someone listens for it. So this listens only while the program does. */
 function catchRejections(): () => void {
-  const listener = (reason: unknown): void => owners?.getStore()?.caught(reason);
+  const listener = (reason: unknown): void => {
+    const owner = owners?.getStore();
+    if (!owner) return;
+    overheard.add(owner);
+    owner.caught(reason);
+  };
   let isListening = false;
   const listen = (should: boolean): void => {
     if (should === isListening) return;
@@ -79,7 +87,8 @@ function catchRejections(): () => void {
 function catchExits(): () => void {
   const { exit } = process;
   const guarded: typeof exit = (...args) => {
-    if (owners?.getStore()?.mayExit !== false) return exit.apply(process, args);
+    const owner = owners?.getStore();
+    if (!owner || owner.hasEnded || overheard.has(owner)) return exit.apply(process, args);
     throw Object.assign(new Error(`The handler called process.exit(${args[0] ?? ''})`), {
       code: 'process_exit',
     });

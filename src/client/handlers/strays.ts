@@ -12,7 +12,6 @@ export class Strays implements Owner {
   /** Set while the handler runs. */
   #reject: ((error: unknown) => void) | undefined;
   #first: { error: unknown; timer: ReturnType<typeof setTimeout> } | undefined;
-  #hasCaught = false;
 
   constructor(attempt: Attempt, link: Link, patienceSeconds: number) {
     this.#attempt = attempt;
@@ -20,9 +19,8 @@ export class Strays implements Owner {
     this.#patienceSeconds = patienceSeconds;
   }
 
-  /** The program's own listener for uncaught errors runs as their owner, and is free to exit. */
-  get mayExit(): boolean {
-    return this.#hasCaught || this.#attempt.isReported;
+  get hasEnded(): boolean {
+    return this.#attempt.isReported;
   }
 
   /** Ends as the handler's promise does, by way of `finish`, unless a stray error has come first. */
@@ -38,7 +36,6 @@ export class Strays implements Owner {
 
   caught(error: unknown): void {
     const attempt = this.#attempt;
-    this.#hasCaught = true;
     if (!this.#reject || this.#first || attempt.abortedFor) {
       this.#link.notify(attempt, `left an error that nothing caught: ${errorReport(error).message}`, error);
       return;

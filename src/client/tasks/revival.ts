@@ -74,11 +74,8 @@ export class Revival {
   #cure(issue: RichIssue, base: Path, mostChanges: number): Field[] | undefined {
     const path = [...base, ...pathOf(issue)];
     const { errors, unionErrors, issues } = issue;
-    if (unionErrors)
-      return this.#cureOneBranch(
-        unionErrors.map((error) => error.issues),
-        [],
-      );
+    const rooted = unionErrors?.map((error) => error.issues);
+    if (rooted) return this.#cureOneBranch(rooted, []);
     if (Array.isArray(errors?.[0])) return this.#cureOneBranch(errors as RichIssue[][], path);
     if (errors?.length) return this.#cureMixedBranches(errors as RichIssue[], []);
     if (issues?.length) return this.#cureMixedBranches(issues, path);

@@ -29,4 +29,5 @@ export const MISDEEDS = {
   'abort listener that throws': { ...failed(/^the cause$/), log: /nothing caught: in a listener/ },
   'late rejection': { state: 'completed', log: /nothing caught: too late/ },
   exit: failed(/process\.exit\(3\)/, 'process_exit'),
+  'exit after a stray error': failed(/^the first fault$/),
 };

@@ -71,4 +71,9 @@ export const MISDEEDS: Record<string, Handler> = {
   },
   'late rejection': () => void setTimeout(async () => raise(new Error('too late'))),
   exit: () => process.exit(3),
+  async 'exit after a stray error'(_, { signal }) {
+    setTimeout(() => raise(new Error('the first fault')));
+    await once(signal, 'abort');
+    process.exit(1);
+  },
 };

@@ -7,6 +7,7 @@ import { groups } from './groups.ts';
 import { history } from './history.ts';
 import { isolation } from './isolation.ts';
 import { peers } from './peers.ts';
+import { sdks } from './sdks.ts';
 import { separate } from './separate.ts';
 import { snapshot } from './snapshot.ts';
 import { soak } from './soak.ts';
@@ -15,7 +16,7 @@ import { worker } from './worker.ts';
 import { workflows } from './workflows.ts';
 
 /** The cases that set Leasehold beside other queues. The manual has their tables. */
-export const CONTESTS: Case[] = [peers, distant, separate];
+export const CONTESTS: Case[] = [peers, distant, separate, sdks];
 
 /** `history` comes first: it opens with minutes of filling, during which the machine need not be quiet yet. */
 export const CASES: Case[] = [

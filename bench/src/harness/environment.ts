@@ -30,7 +30,9 @@ export function describeEnvironment(postgres: Postgres, build: string): Record<s
     Redis: output('redis-server', ['--version'], /v=(\S+)/),
     'pg-boss': packageVersion('pg-boss'),
     'graphile-worker': packageVersion('graphile-worker'),
-    River: /riverqueue\/river v(\S+)/.exec(read('river/go.mod'))?.[1] ?? 'unknown',
+    River: /riverqueue\/river v(\S+)/.exec(read('go/go.mod'))?.[1] ?? 'unknown',
     BullMQ: packageVersion('bullmq'),
+    Python: output('python3', ['--version'], /Python (\S+)/),
+    Celery: /celery.*==(\S+)/.exec(read('python/requirements.txt'))?.[1] ?? 'unknown',
   };
 }

@@ -15,7 +15,7 @@ export type Workload = (typeof WORKLOADS)[number];
 /** The workloads that have workers. */
 export type Shift = Exclude<Workload, 'enqueue' | 'bulk'>;
 
-/** What a contender's process is told as it starts. River's reads the same JSON. */
+/** What a contender's process is told as it starts. Those in Go and Python read the same JSON. */
 export interface Assignment {
   databaseUrl: string;
   /** Of Redis or of the service. */

@@ -8,14 +8,34 @@ const LEASEHOLD: Entrant = {
   fetchesAhead: true,
 };
 
+const fromPython = (style: string): Entrant => ({
+  name: `Leasehold from Python with ${style}`,
+  language: 'python',
+  module: `leasehold-${style}`,
+  server: 'leasehold',
+});
+
+const celery = (pool: string): Entrant => ({
+  name: `Celery with ${pool}`,
+  language: 'python',
+  module: `celery-${pool}`,
+  server: 'redis',
+});
+
 export const ENTRANTS = {
   leasehold: LEASEHOLD,
   'pg-boss': { name: 'pg-boss', module: 'pg-boss' },
   graphile: { name: 'graphile-worker', module: 'graphile-worker', fetchesAhead: true },
-  river: { name: 'River', module: 'river' },
+  river: { name: 'River', language: 'go', module: 'river' },
   'bullmq-redis': { name: 'BullMQ on Redis', module: 'bullmq', server: 'redis' },
   'bullmq-postgres': { name: 'BullMQ on PostgreSQL', module: 'bullmq' },
   raw: { name: 'Leasehold, raw client', module: 'raw-client', server: 'leasehold' },
+  go: { name: 'Leasehold from Go', language: 'go', module: 'leasehold', server: 'leasehold' },
+  'python-threads': fromPython('threads'),
+  'python-asyncio': fromPython('asyncio'),
+  'celery-prefork': celery('prefork'),
+  'celery-threads': celery('threads'),
+  'celery-gevent': celery('gevent'),
 } satisfies Record<string, Entrant>;
 
 export type EntrantId = keyof typeof ENTRANTS;

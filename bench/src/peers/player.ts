@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { startChild } from '../harness/children.ts';
 import { goProgram } from '../harness/go.ts';
+import { pythonPlayer } from '../harness/python.ts';
 import type { Assignment, Outcome, Step } from './contender.ts';
 
 /** A lost job would otherwise be waited for without end. */
@@ -15,12 +16,22 @@ export interface Player extends AsyncDisposable {
   take(step: Step): Promise<Outcome>;
 }
 
-export function startPlayer(module: string, assignment: Assignment): Player {
-  const [command, ...args]: [string, ...string[]] =
-    module === 'river'
-      ? [goProgram('river')]
-      : [process.execPath, join(import.meta.dirname, 'process.ts'), module];
-  const child = startChild(command, [...args, JSON.stringify(assignment)], {
+export interface Program {
+  /** Default `node`. */
+  language?: keyof typeof COMMANDS;
+  /** What that language's program is to drive. For Node, a file in this folder. */
+  module: string;
+}
+
+const COMMANDS = {
+  node: () => [process.execPath, join(import.meta.dirname, 'process.ts')],
+  go: () => [goProgram('go')],
+  python: pythonPlayer,
+} satisfies Record<string, () => [string, ...string[]]>;
+
+export function startPlayer({ language = 'node', module }: Program, assignment: Assignment): Player {
+  const [command, ...args] = COMMANDS[language]();
+  const child = startChild(command, [...args, module, JSON.stringify(assignment)], {
     stdio: ['pipe', 'pipe', 'inherit'],
     timeout: LONGEST_TURN_MS,
   });

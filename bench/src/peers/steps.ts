@@ -8,7 +8,7 @@ const UNRECORDED_PICK_UPS = 10;
 const BULK_CALLERS = 4;
 const BULK_JOBS = 1000;
 
-/** What a contender in Node does at each step. River's counterpart is in river/steps.go. */
+/** What a contender in Node does at each step. Its counterparts are go/steps.go and python/player.py. */
 export class Steps {
   readonly #contender: Contender;
   readonly #idleMs: number;

@@ -7,7 +7,7 @@ import { leastDisturbed } from '../harness/stolen-time.ts';
 import { cpuSeconds, familyCpuSeconds, startMeters } from '../harness/usage.ts';
 import { median } from '../statistics.ts';
 import type { Outcome, Step, Workload } from './contender.ts';
-import { startPlayer } from './player.ts';
+import { type Program, startPlayer } from './player.ts';
 
 /** With fewer, a round's p99 would be one of its few slowest samples. */
 const FEWEST_PICK_UPS = 400;
@@ -27,10 +27,8 @@ export interface Conditions {
   pool?: number;
 }
 
-export interface Entrant {
+export interface Entrant extends Program {
   name: string;
-  /** The file in this folder that drives it. */
-  module: string;
   /** What it needs beside a database. */
   server?: 'leasehold' | 'redis';
   /** The build of Leasehold's service and client, if not today's. */
@@ -60,7 +58,7 @@ export async function takeTurn(
     service?.detour ?? (roundTripMs ? parts.use(await startDetour(lab, sql.url, roundTripMs)) : undefined);
   const scores: Scores = detour ? { roundTrip: [await measureRoundTripMs(detour.url)] } : {};
   const player = parts.use(
-    startPlayer(entrant.module, {
+    startPlayer(entrant, {
       databaseUrl: detour?.url ?? sql.url,
       serverUrl: service?.api.url ?? redis?.url ?? '',
       key: service?.api.key ?? '',
@@ -70,7 +68,7 @@ export async function takeTurn(
       tune: pool ? { pool, ...lab.options.tune } : lab.options.tune,
     }),
   );
-  const meters = { ...lab.meters(), client: () => cpuSeconds(player.pid) };
+  const meters = { ...lab.meters(), client: () => familyCpuSeconds(player.pid) };
   if (detour) Object.assign(meters, { proxy: () => cpuSeconds(detour.pid) });
   if (redis) Object.assign(meters, { database: () => familyCpuSeconds(redis.pid) });
 

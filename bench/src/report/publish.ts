@@ -31,10 +31,14 @@ function peersParts({ environment, at }: Result, compared: Table): string[] {
   ];
 }
 
-/** Of the other contests, which have no targets and so stand only in the manual. */
+/** Of the other contests, which stand only in the manual. */
 function contestParts(result: Result, compared: Table): string[] {
-  const notes = result.figures.map((figure) => `${figure.name}: ${formatFigure(figure)}.`);
-  return [formatTable(compared), [...notes, measuredOn(result)].join('\n')];
+  const targets = result.figures.filter(({ target }) => target).map(({ detail: _, ...figure }) => figure);
+  const notes = result.figures
+    .filter(({ target }) => !target)
+    .map((figure) => `${figure.name}: ${formatFigure(figure)}.`);
+  const tables = targets.length > 0 ? [compared, figureTable(targets)] : [compared];
+  return [...tables.map(formatTable), [...notes, measuredOn(result)].join('\n')];
 }
 
 function resultParts(result: Result): string[] {

@@ -6,7 +6,13 @@ import { CLONE, execute } from '../support/tools.ts';
 import { ADMIN_KEY } from '../support/workers.ts';
 import { emptyFolder, go, SDK } from './tools.ts';
 
-const MODULES = ['sdks/go', 'test/sdks/go/programs', 'examples/polyglot/go'].map((path) => join(CLONE, path));
+const MODULES = [
+  'sdks/go',
+  'test/sdks/go/programs',
+  'examples/polyglot/go',
+  'examples/traced-checkout/charger',
+  'bench/go',
+].map((path) => join(CLONE, path));
 
 test('go vet and gofmt find nothing', async () => {
   for (const module of MODULES) await go(module, 'vet', './...');

@@ -1,5 +1,7 @@
-// River's turn in the benchmark. It reads the same assignment and steps, and prints the
-// same outcomes, as the Node contenders (../src/peers/contender.ts).
+// A Go contender's turn in the benchmark:  program river|leasehold ASSIGNMENT
+//
+// It reads the same assignment and steps, and prints the same outcomes, as the Node contenders
+// (../src/peers/contender.ts).
 package main
 
 import (
@@ -7,14 +9,12 @@ import (
 	"encoding/json"
 	"log"
 	"os"
-
-	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"github.com/riverqueue/river/rivermigrate"
 )
 
 type assignment struct {
 	DatabaseURL string
+	ServerURL   string
+	Key         string
 	Instances   int
 	IdleMs      int
 	Tune        map[string]int
@@ -30,6 +30,16 @@ type outcome struct {
 	Jobs     int       `json:"jobs"`
 	Seconds  float64   `json:"seconds"`
 	PickUpMs []float64 `json:"pickUpMs,omitempty"`
+}
+
+type contender interface {
+	// enqueue sends one job for the producer of that number.
+	enqueue(job payload, caller int)
+	enqueueMany(jobs []payload)
+	// work starts workers with the settings for the workload, and returns the way to stop them.
+	work(workload string, jobs *ledger) (stop func())
+	// unfinished asks the store itself how many jobs it has whose completion is not committed.
+	unfinished() int
 }
 
 var ctx = context.Background()
@@ -54,15 +64,9 @@ func (a assignment) setting(name string, otherwise int) int {
 
 func main() {
 	var task assignment
-	check(json.Unmarshal([]byte(os.Args[1]), &task))
-	player := &player{assignment: task}
-	for range task.Instances {
-		config := must(pgxpool.ParseConfig(task.DatabaseURL))
-		config.MaxConns = int32(task.setting("pool", 25))
-		player.pools = append(player.pools, must(pgxpool.NewWithConfig(ctx, config)))
-	}
-	must(must(rivermigrate.New(riverpgxv5.New(player.pools[0]), &rivermigrate.Config{Logger: quiet})).
-		Migrate(ctx, rivermigrate.DirectionUp, nil))
+	check(json.Unmarshal([]byte(os.Args[2]), &task))
+	open := map[string]func(assignment) contender{"river": openRiver, "leasehold": openLeasehold}[os.Args[1]]
+	player := &player{contender: open(task), idleMs: task.IdleMs}
 
 	for steps := json.NewDecoder(os.Stdin); steps.More(); {
 		var next step

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"context"
 	"crypto/rand"
 	"log"
 	"strings"
 	"sync"
-
-	"github.com/riverqueue/river"
 )
 
 type payload struct {
@@ -15,14 +12,11 @@ type payload struct {
 	Text string `json:"text"`
 }
 
-func (payload) Kind() string { return "bench" }
-
 // filler brings a payload's JSON to about 200 bytes.
 var filler = strings.Repeat(rand.Text(), 7)[:180]
 
-// ledger numbers the jobs of a run, works them, and proves that each was delivered once.
+// ledger numbers the jobs of a run, and proves that each was delivered once.
 type ledger struct {
-	river.WorkerDefaults[payload]
 	mutex      sync.Mutex
 	deliveries []int
 	unseen     sync.WaitGroup
@@ -38,13 +32,21 @@ func (l *ledger) next() payload {
 	return payload{len(l.deliveries) - 1, filler}
 }
 
-func (l *ledger) Work(_ context.Context, job *river.Job[payload]) error {
+func (l *ledger) take(count int) []payload {
+	jobs := make([]payload, count)
+	for i := range jobs {
+		jobs[i] = l.next()
+	}
+	return jobs
+}
+
+// see is all that a handler does.
+func (l *ledger) see(job payload) {
 	l.starting.Wait()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.deliveries[job.Args.N]++; l.deliveries[job.Args.N] > 1 {
-		log.Fatalf("Job %d was delivered twice.", job.Args.N)
+	if l.deliveries[job.N]++; l.deliveries[job.N] > 1 {
+		log.Fatalf("Job %d was delivered twice.", job.N)
 	}
 	l.unseen.Done()
-	return nil
 }

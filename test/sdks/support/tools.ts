@@ -9,7 +9,7 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, 
 
 export const NODE = [process.execPath, '--import', 'tsx'];
 
-const EVERY_SDK = ['typescript', 'python', 'go', 'java', 'executable'];
+const EVERY_SDK = ['typescript', 'python', 'go', 'java', 'executable', 'examples'];
 
 /** `SDKS=python,go` narrows a run to those. */
 export const CHOSEN = process.env.SDKS?.split(',') ?? EVERY_SDK;

@@ -14,7 +14,7 @@ generate_python() {
   [ -x .venv/bin/pip ] || python3 -m venv .venv
   .venv/bin/python -c 'import sys, tomllib
 project = tomllib.load(sys.stdin.buffer)
-print(*project["build-system"]["requires"], *project["dependency-groups"]["dev"])' <python/pyproject.toml |
+print(*project["dependency-groups"]["dev"])' <python/pyproject.toml |
     xargs .venv/bin/pip install --quiet --disable-pip-version-check
   PATH="$PWD/.venv/bin:$PATH" python python/generate.py >/dev/null
   echo 'python: sdks/python/src/leasehold/client'

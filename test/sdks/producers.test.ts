@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { QueuedJob } from '../../src/contract/index.ts';
 import { freePort, startStack } from '../support/index.ts';
 import { ALL_PRODUCERS, order } from './support/producers.ts';
 import { startTap } from './support/tap.ts';
@@ -84,8 +85,15 @@ describe.each(ALL_PRODUCERS)('the %s producer', (kind) => {
       ...{ dependsOn: [await api.enqueue('other')], onDependencyFailure: 'run' },
       retry: { strategy: 'linear', baseSeconds: 0, maxSeconds: 9, jitter: 0 },
     };
+    // An option that the API gains must be added here, and so to every SDK. Refs have a test of their own.
+    const named = [...Object.keys(job), 'runAt', 'ref', 'dependsOnRefs'];
+    expect(named.sort()).toEqual(Object.keys(QueuedJob.properties).sort());
     expect(await ask({ do: 'enqueue', jobs: [job] })).toMatchObject([{ duplicate: false }]);
     expect(tap.calls[0].body.jobs).toEqual([job]);
+
+    const runAt = '2040-01-02T03:04:05.678Z';
+    const [{ id }] = await ask({ do: 'enqueue', jobs: [{ queue: QUEUE, runAt }] });
+    expect(Date.parse((await api.job(id)).runAt)).toBe(Date.parse(runAt));
   });
 
   test.each(['enqueue', 'bulk'])(

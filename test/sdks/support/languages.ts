@@ -1,10 +1,6 @@
 import { CHOSEN, folderOf } from './tools.ts';
 
-/**
- * Each SDK's `language.ts` says how it is installed and how its test programs are started. docs/development.md has
- * what those programs do. Beside `install`, `workers`, `producers`, `misdeeds` and `handles`, it has `roundTrips`: the
- * program that clients.test.ts runs on the generated client.
- */
+/** Each folder's `language.ts` says how its SDK is installed and how its programs are started. See ../README.md. */
 export const LANGUAGES = await Promise.all(
   CHOSEN.map(async (name) => ({
     ...(await import(`../${name}/language.ts`)).default,

@@ -12,6 +12,12 @@ from ._record import Record
 _DROPPED_BY_REPLACE = ("payload", "priority", "runAt", "delaySeconds")
 _KEPT_BY_REPLACE = ("dependsOn", "dependsOnRefs", "ref", "idempotencyKey")
 
+Key = tuple[str, str, str | None]
+
+
+def _key(name: str, fields: dict[str, Any]) -> Key:
+    return name, fields["queue"], fields.get(name)
+
 
 class Store:
     """The service's rules for a job's life, one job at a time."""
@@ -19,7 +25,7 @@ class Store:
     def __init__(self) -> None:
         self.records: dict[str, Record] = {}
         self.line = Line()
-        self._holders: dict[tuple[str, str, str], Record] = {}
+        self._holders: dict[Key, Record] = {}
         self._finished: deque[Record] = deque()
 
     def find(self, id: str) -> Record:
@@ -98,14 +104,8 @@ class Store:
         self._settle()
 
     def _insert(self, fields: dict[str, Any], parent: Record | None) -> tuple[Record, bool]:
-        keys = {
-            name: (name, fields["queue"], fields[name])
-            for name in ("idempotencyKey", "uniqueKey")
-            if name in fields
-        }
-        earlier, holder = (
-            self._holders.get(keys.get(name, ("", "", ""))) for name in ("idempotencyKey", "uniqueKey")
-        )
+        keys = [_key(name, fields) for name in ("idempotencyKey", "uniqueKey")]
+        earlier, holder = map(self._holders.get, keys)
         if earlier:
             return earlier, True
         if holder and fields.get("onDuplicate") != "replace":
@@ -115,7 +115,7 @@ class Store:
             return holder, True
         job = Record(str(len(self.records) + 1), fields, self.line.now, self._run_at(fields), parent)
         self.records[job.id], job.predecessor = job, holder
-        self._holders.update(dict.fromkeys(keys.values(), job))
+        self._holders.update({key: job for key in keys if key[-1] is not None})
         if parent:
             parent.children.append(job)
         return job, False
@@ -133,7 +133,7 @@ class Store:
         return self.line.now + timedelta(seconds=fields.get("delaySeconds", 0))
 
     def _give_up_key(self, job: Record) -> None:
-        key = ("uniqueKey", job.fields["queue"], job.fields.get("uniqueKey", ""))
+        key = _key("uniqueKey", job.fields)
         if self._holders.get(key) is job:
             del self._holders[key]
             if job.predecessor and not job.predecessor.is_finished:

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { startStack } from '../support/index.ts';
+import { startStack, until } from '../support/index.ts';
 import { idsOf, newQueue, times } from '../support/scenes.ts';
 
-const { api } = await startStack();
+const { api, engine } = await startStack();
 const leaseOf = ({ id, leaseToken }) => ({ id, leaseToken });
 
 test('large claims that arrive together get every job once, each in order and with its own token', async () => {
@@ -54,6 +54,29 @@ test('a repeated claimId does not bring back a job that the same call completes'
   const ids = await api.enqueueAll(queue, [{}, {}]);
   const complete = (await api.claim(queue, { claimId: queue })).map(leaseOf);
   expect(idsOf(await api.claim(queue, { claimId: queue, complete }))).toEqual([ids[1]]);
+});
+
+test('a repeat ends a first try that still waits, so that no job goes to a caller who has left', async () => {
+  const queue = newQueue();
+  const request = { claimId: queue, waitSeconds: 55 };
+  const first = api.claim(queue, request);
+  await until(() => engine.dispatcher.queue(queue).waiting.first(1).length === 1);
+
+  const repeat = api.claim(queue, request);
+  await until(() => Promise.race([first, undefined]));
+  const id = await api.enqueue(queue);
+  expect([await first, idsOf(await repeat)]).toEqual([[], [id]]);
+});
+
+test('tries of one claim that overlap lease no more than one would', async () => {
+  const queue = newQueue();
+  await api.enqueueAll(
+    queue,
+    times(40, () => ({})),
+  );
+  const tries = times(8, () => api.claim(queue, { claimId: queue, maxJobs: 5 }));
+  expect(new Set(idsOf((await Promise.all(tries)).flat())).size).toBe(5);
+  expect((await api.get(`/v1/queues/${queue}`)).counts).toMatchObject({ running: 5 });
 });
 
 test('a claim for no jobs that completes none is refused', async () => {

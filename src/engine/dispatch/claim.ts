@@ -37,6 +37,19 @@ export async function claim(
 ): Promise<ClaimResponse> {
   check(caller, request);
   engine.workers.note(request);
+  if (request.claimId === undefined) return serve(engine, caller, request, presence, room);
+  return engine.dispatcher.tries.serve(`${caller.keyId}\n${request.claimId}`, presence, (current) =>
+    serve(engine, caller, request, current, room),
+  );
+}
+
+async function serve(
+  engine: Engine,
+  caller: Caller,
+  request: ClaimRequest,
+  presence: Presence,
+  room: Room,
+): Promise<ClaimResponse> {
   const { news } = engine.dispatcher;
   const pending = pendingClaim(caller, request, presence, room, news.readsBegun);
   await engine.dispatcher.tryOneTrip(pending);

@@ -3,6 +3,7 @@ import { type News, NewsReader } from './news.ts';
 import { fitsOneTrip, type Trip } from './one-trip.ts';
 import type { PendingClaim } from './pending-claim.ts';
 import { POLL_MS, QueueDispatcher } from './queue-dispatcher.ts';
+import { Tries } from './tries.ts';
 import type { Waiter } from './waiting-list.ts';
 import { WaitingRoom } from './waiting-room.ts';
 
@@ -21,6 +22,7 @@ const TIDY_MS = 5000;
 /** Hands out jobs: keeps a dispatcher for each queue that is claimed from, and feeds them the news. */
 export class Dispatcher {
   readonly news: NewsReader;
+  readonly tries = new Tries();
   readonly #core: Core;
   readonly #queues = new Map<string, QueueDispatcher>();
   /** The few queues whose waiting claims may need waking without any news. */

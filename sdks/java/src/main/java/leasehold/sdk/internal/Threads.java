@@ -11,7 +11,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Makes the SDK's threads. They are daemons, so that an idle client never keeps the JVM alive. */
 public final class Threads implements ThreadFactory {
   private static final long IDLE_SECONDS = 30;
-  private static final ThreadLocal<Threads> MAKER = new ThreadLocal<>();
 
   // Taken now, so that no thread inherits them from a handler that happens to cause its start.
   private final ThreadGroup group = Thread.currentThread().getThreadGroup();
@@ -29,12 +28,7 @@ public final class Threads implements ThreadFactory {
   }
 
   public Thread newThread(ThreadGroup in, Runnable work) {
-    Runnable marked =
-        () -> {
-          MAKER.set(this);
-          work.run();
-        };
-    var thread = new Thread(in, marked, name + "-" + count.incrementAndGet(), 0, false);
+    var thread = new Made(in, work);
     thread.setDaemon(true);
     thread.setContextClassLoader(loader);
     return thread;
@@ -47,7 +41,7 @@ public final class Threads implements ThreadFactory {
   }
 
   public boolean madeCurrentThread() {
-    return MAKER.get() == this;
+    return Thread.currentThread() instanceof Made thread && thread.maker == this;
   }
 
   /** Runs up to so many things at once and queues the rest. It has no threads while it is idle. */
@@ -57,5 +51,13 @@ public final class Threads implements ThreadFactory {
             most, most, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(), this);
     pool.allowCoreThreadTimeOut(true);
     return pool;
+  }
+
+  private final class Made extends Thread {
+    private final Threads maker = Threads.this;
+
+    Made(ThreadGroup in, Runnable work) {
+      super(in, work, name + "-" + count.incrementAndGet(), 0, false);
+    }
   }
 }

@@ -2,6 +2,7 @@ package leasehold.sdk.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 import leasehold.sdk.NoAnswerException;
@@ -35,9 +37,7 @@ public final class Service {
   private final String url;
   private final String key;
   private final Duration timeout;
-  private final boolean ownsClient;
-  private HttpClient client;
-  private Deadline nextDiscard = Deadline.in(Duration.ZERO);
+  private final Supplier<HttpClient> client;
 
   private record Answer(HttpResponse.ResponseInfo head, String body) {}
 
@@ -47,9 +47,8 @@ public final class Service {
     this.key = key == null ? "" : key.strip();
     Checks.that(
         PRINTABLE.matcher(this.key).matches(), "The key may hold only printable ASCII characters");
-    this.timeout = Duration.ofNanos(Deadline.in(timeout).nanosLeft());
-    this.client = client;
-    ownsClient = client == null;
+    this.timeout = timeout.compareTo(Deadline.FOREVER) < 0 ? timeout : Deadline.FOREVER;
+    this.client = client == null ? new RenewedClient(this.timeout.dividedBy(2)) : () -> client;
   }
 
   /** How long a try may take, on top of any wait that it asks for. */
@@ -87,7 +86,7 @@ public final class Service {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    var http = client();
+    var http = client.get();
     // The client's own future completes on the common pool, which handlers may have filled.
     var answer = new CompletableFuture<Answer>();
     CompletableFuture<?> exchange = CompletableFuture.completedFuture(null);
@@ -104,16 +103,9 @@ public final class Service {
             answer.completeExceptionally(failure);
             return null;
           });
-      return read(answer.get(patience.toNanos(), NANOSECONDS));
-    } catch (TimeoutException silence) {
-      discard(http);
-      throw noAnswer("timed out after " + patience.toMillis() + " ms", true, silence);
+      return read(await(answer, http, patience));
     } catch (ExecutionException | RejectedExecutionException failure) {
       var cause = Futures.unwrap(failure);
-      if (!(cause instanceof IOException)
-          || Failures.message(cause).contains("selector manager closed")) {
-        discard(http);
-      }
       boolean neverConnected =
           cause instanceof ConnectException
               || cause instanceof HttpConnectTimeoutException
@@ -122,6 +114,22 @@ public final class Service {
     } finally {
       if (!answer.isDone()) {
         exchange.cancel(true);
+      }
+    }
+  }
+
+  private Answer await(CompletableFuture<Answer> answer, HttpClient http, Duration patience)
+      throws InterruptedException, ExecutionException {
+    var deadline = Deadline.in(patience);
+    while (true) {
+      try {
+        return answer.get(Math.min(deadline.nanosLeft(), SECONDS.toNanos(1)), NANOSECONDS);
+      } catch (TimeoutException silence) {
+        if (deadline.hasPassed()) {
+          throw noAnswer("timed out after " + patience.toMillis() + " ms", true, silence);
+        } else if (client.get() != http) {
+          throw noAnswer("the heap ran short during the call", true, silence);
+        }
       }
     }
   }
@@ -159,26 +167,6 @@ public final class Service {
 
   private NoAnswerException noAnswer(String reason, boolean mayHaveArrived, Throwable cause) {
     return new NoAnswerException("No answer from " + url + ": " + reason, mayHaveArrived, cause);
-  }
-
-  private synchronized HttpClient client() {
-    if (client == null) {
-      client =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(timeout.dividedBy(2))
-              .build();
-    }
-    return client;
-  }
-
-  /** A client whose own thread has died, as it can when the heap runs out, never works again. */
-  private synchronized void discard(HttpClient suspect) {
-    // Not at every failure: a discarded client keeps a thread until it is collected.
-    if (ownsClient && client == suspect && nextDiscard.hasPassed()) {
-      nextDiscard = Deadline.in(Duration.ofMinutes(1));
-      client = null;
-    }
   }
 
   private static String baseUrl(String text) {

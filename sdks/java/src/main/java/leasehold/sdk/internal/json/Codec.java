@@ -41,6 +41,9 @@ public final class Codec<T> {
               ? Mappers.VALUES.writerFor(type)
               : Mappers.VALUES.writer();
       writer.writeValue(output, value);
+    } catch (OutOfMemoryError full) {
+      // Another job may be at fault, so this is no reason to fail for good.
+      throw full;
     } catch (Throwable failure) {
       // Getters are the application's code, and may throw anything or recurse without end.
       throw text.isFull()

@@ -90,6 +90,10 @@ final class Attempt {
     return isEnded;
   }
 
+  boolean isHeld() {
+    return !isEnded && !isLost;
+  }
+
   boolean isLost() {
     return isLost;
   }

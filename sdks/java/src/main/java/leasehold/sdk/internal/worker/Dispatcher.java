@@ -5,18 +5,14 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
-import leasehold.sdk.Outcome;
+import java.util.function.Supplier;
 import leasehold.sdk.StopReason;
-import leasehold.sdk.internal.Failures;
-import leasehold.sdk.internal.Futures;
 import leasehold.sdk.internal.Threads;
 import leasehold.sdk.internal.handling.Ending;
 import leasehold.sdk.internal.handling.Handlers;
-import leasehold.sdk.internal.json.Json;
 
 /** Takes each claimed job through its slot and its handler to its report. */
 final class Dispatcher {
@@ -38,7 +34,8 @@ final class Dispatcher {
   private final Heartbeats heartbeats;
   private final HandlerThreads handlerThreads;
   private final ScheduledExecutorService timer;
-  private final Executor listener;
+  private final Supplier<Attempt> nextInLine;
+  private final Outcomes outcomes;
 
   Dispatcher(
       Settings settings,
@@ -57,27 +54,36 @@ final class Dispatcher {
     heartbeats = new Heartbeats(settings.heartbeat, link, log, threads, this::tellToStop);
     handlerThreads = new HandlerThreads(threads);
     timer = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
-    listener = settings.onOutcome == null ? Runnable::run : threads.pool(1);
+    nextInLine = slots::startNext;
+    outcomes =
+        new Outcomes(
+            settings.onOutcome,
+            attempt -> handlers.view(new HeldLease(attempt, heartbeats, slots)),
+            log,
+            threads);
   }
 
   void accept(JsonNode jobs) {
     var attempts = new ArrayList<Attempt>();
-    for (var job : jobs) {
-      var attempt = new Attempt(job);
-      attempts.add(attempt);
-      heartbeats.hold(attempt);
-      if (!slots.take(attempt)) {
-        end(attempt, new Ending.PutBack());
+    try {
+      for (var job : jobs) {
+        var attempt = new Attempt(job);
+        attempts.add(attempt);
+        if (slots.take(attempt)) {
+          heartbeats.hold(attempt);
+        } else {
+          end(attempt, new Ending.PutBack());
+        }
       }
+    } finally {
+      startWaiting();
     }
-    startWaiting();
     if (slots.mayClaimAhead() && slots.hasWaiting()) {
       after(Pace.LONGEST_WAIT, () -> attempts.forEach(this::handBackIfSurplus));
     }
   }
 
   void beginStop() {
-
     slots.close().forEach(attempt -> end(attempt, new Ending.PutBack()));
   }
 
@@ -96,6 +102,9 @@ final class Dispatcher {
       } else {
         report(attempt, ending);
       }
+    } catch (OutOfMemoryError unreported) {
+      // Its lease runs out, which records the failure.
+      slots.reportEnded();
     } finally {
       // Only now, so that the claim which this sets off finds the completion and carries it.
       slots.giveUp(attempt);
@@ -111,22 +120,21 @@ final class Dispatcher {
   }
 
   private void startWaiting() {
-    for (var next = slots.startNext(); next != null; next = slots.startNext()) {
-      var first = next;
+    for (var attempt = startNext(); attempt != null; attempt = startNext()) {
+      var first = attempt;
       try {
         handlerThreads.execute(() -> performFrom(first));
       } catch (OutOfMemoryError noThread) {
-        end(first, Ending.failed(noThread));
+        end(first, OUT_OF_MEMORY);
       }
     }
   }
 
   private void performFrom(Attempt first) {
-    for (var attempt = first; attempt != null; attempt = slots.startNext()) {
-      var lease = new HeldLease(attempt, heartbeats, slots);
-
+    for (var attempt = first; attempt != null; attempt = startNext()) {
       Ending ending;
       try {
+        var lease = new HeldLease(attempt, heartbeats, slots);
         ending = attempt.runHere(() -> HandlerThreads.restoring(() -> handlers.run(lease)));
       } catch (OutOfMemoryError undescribed) {
         ending = OUT_OF_MEMORY;
@@ -137,6 +145,10 @@ final class Dispatcher {
         log.warn(attempt + " is no longer stuck: its handler has ended");
       }
     }
+  }
+
+  private Attempt startNext() {
+    return Heap.whenThereIsRoom(nextInLine);
   }
 
   private void handBackIfSurplus(Attempt attempt) {
@@ -154,11 +166,7 @@ final class Dispatcher {
         settings.stuckAfter,
         () -> {
           if (slots.markStuck(attempt)) {
-            log.warn(
-                attempt
-                    + " is stuck: its handler was interrupted ("
-                    + Json.name(reason)
-                    + ") and still runs");
+            log.warn(attempt + " is stuck: its handler ignores the interrupt");
             startWaiting();
             onRoom.run();
           }
@@ -169,35 +177,14 @@ final class Dispatcher {
     if (!slots.isClosed()) {
       return failed;
     }
-    log.warn(
-        attempt
-            + " is released, as the worker was stopping when it failed: "
-            + failed.error().message());
+    log.warn(attempt + " is released, as it failed during a stop: " + failed.error().message());
     return Ending.RELEASED;
   }
 
   private void report(Attempt attempt, Ending ending) {
-    Futures.of(() -> reports.send(attempt, ending))
-        .thenCompose(sent -> sent)
-        .exceptionally(
-            failure -> {
-              log.warn(
-                  attempt + " could not be reported: " + Failures.message(Futures.unwrap(failure)));
-              return Reports.LOST;
-            })
-        .thenAcceptAsync(outcome -> announce(attempt, outcome), listener)
+    outcomes
+        .announce(attempt, Heap.whenThereIsRoom(() -> reports.send(attempt, ending)))
         .whenComplete((nothing, failure) -> slots.reportEnded());
-  }
-
-  private void announce(Attempt attempt, Outcome outcome) {
-    try {
-      if (settings.onOutcome != null && !attempt.isSurplus) {
-        settings.onOutcome.accept(
-            handlers.view(new HeldLease(attempt, heartbeats, slots)), outcome);
-      }
-    } catch (Throwable failure) {
-      log.warn(attempt + " made onOutcome throw " + Failures.headline(failure));
-    }
   }
 
   private void after(Duration delay, Runnable work) {

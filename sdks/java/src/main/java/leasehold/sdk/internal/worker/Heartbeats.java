@@ -59,9 +59,12 @@ final class Heartbeats {
     threads.start(this::beatUntilClosed);
   }
 
-  void hold(Attempt attempt) {
-    held.add(attempt);
-    schedule(attempt);
+  synchronized void hold(Attempt attempt) {
+    // A thread that came free may have run it already.
+    if (!attempt.isEnded()) {
+      held.add(attempt);
+      schedule(attempt);
+    }
   }
 
   synchronized void drop(Attempt attempt) {
@@ -70,14 +73,14 @@ final class Heartbeats {
   }
 
   synchronized void progress(Attempt attempt, String json) {
-    if (held.contains(attempt)) {
+    if (attempt.isHeld()) {
       progress.put(attempt, json);
       beatWithin(PROGRESS_DELAY);
     }
   }
 
   void checkpoint(Attempt attempt, String json) {
-    if (!held.contains(attempt) || !Futures.join(send(attempt, "checkpoint", json))) {
+    if (!attempt.isHeld() || !Futures.join(send(attempt, "checkpoint", json))) {
       throw new JobStoppedException(attempt.stopReason().orElse(StopReason.LEASE_LOST));
     }
   }
@@ -184,8 +187,8 @@ final class Heartbeats {
 
   private void heed(Attempt attempt, boolean isHeld, JsonNode result) {
     if (!isHeld) {
-      drop(attempt);
       attempt.lose(log);
+      drop(attempt);
       onStop.accept(attempt, StopReason.LEASE_LOST);
       return;
     }

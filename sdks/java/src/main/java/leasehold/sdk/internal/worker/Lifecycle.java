@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import leasehold.sdk.Worker;
 import leasehold.sdk.WorkerHealth;
 import leasehold.sdk.internal.Checks;
@@ -86,18 +87,19 @@ public final class Lifecycle implements Worker {
     shift = begun;
     var unhook =
         Exits.hook(threads, begun::blameForExit, () -> begun.stop(settings.grace), stopped);
-    var keeper =
-        threads.newThread(
-            () -> {
-              var refusal = begun.run();
-              probe.ifPresent(HealthServer::close);
-              log.flush();
-              unhook.run();
-              refusal.ifPresentOrElse(stopped::completeExceptionally, () -> stopped.complete(null));
-            });
+    Supplier<Optional<Throwable>> finish =
+        () -> {
+          var refusal = begun.finish();
+          probe.ifPresent(HealthServer::close);
+          log.flush();
+          unhook.run();
+          return refusal;
+        };
+    var keeper = threads.newThread(() -> keep(finish));
     // The one thread that keeps the JVM alive. A handler that never ends must not.
     keeper.setDaemon(false);
     keeper.start();
+    begun.start();
     return this;
   }
 
@@ -127,6 +129,21 @@ public final class Lifecycle implements Worker {
   @Override
   public synchronized WorkerHealth health() {
     return shift == null ? new WorkerHealth(false, 0, 0, false) : shift.health(!stopped.isDone());
+  }
+
+  /** However this ends, those who wait for the stop hear of it. */
+  private void keep(Supplier<Optional<Throwable>> finish) {
+    Throwable failure;
+    try {
+      failure = Heap.whenThereIsRoom(finish).orElse(null);
+    } catch (Throwable unexpected) {
+      failure = unexpected;
+    }
+    if (failure == null) {
+      stopped.complete(null);
+    } else {
+      stopped.completeExceptionally(failure);
+    }
   }
 
   /** An interrupt asks for a graceful stop, as a signal does. */

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import leasehold.sdk.FailJob;
@@ -33,6 +34,7 @@ final class Shift {
   private final Dispatcher dispatcher;
   private final List<Fetcher> fetchers = new ArrayList<>();
   private final Threads threads;
+  private final CompletableFuture<Void> stopBegun = new CompletableFuture<>();
   private volatile Throwable refusal;
   private int fetchersLeft;
 
@@ -56,10 +58,13 @@ final class Shift {
     }
   }
 
-  /** Works until a stop has run its course. Gives the refusal, if one was the cause. */
-  Optional<Throwable> run() {
+  void start() {
     fetchers.forEach(fetcher -> threads.start(() -> fetch(fetcher)));
-    await(() -> Deadline.in(Deadline.FOREVER), () -> graceEnd != null);
+  }
+
+  /** Waits for a stop and sees it through. Gives the refusal, if one was the cause. */
+  Optional<Throwable> finish() {
+    stopBegun.join();
     await(() -> graceEnd, slots::isIdle);
     slots.running().forEach(attempt -> attempt.tellToStop(StopReason.SHUTDOWN));
     await(WIND_UP, slots::isIdle);
@@ -81,6 +86,7 @@ final class Shift {
       graceEnd = graceEnd == null ? Deadline.in(grace) : graceEnd.orSooner(Deadline.in(grace));
       slots.notifyAll();
     }
+    stopBegun.complete(null);
   }
 
   /** Fails the job that this thread works for, if any, or it would end every worker in turn. */

@@ -94,8 +94,8 @@ final class Slots {
       return null;
     }
     var next = waiting.iterator().next();
-    waiting.remove(next);
     running.add(next);
+    waiting.remove(next);
     return next;
   }
 

@@ -31,15 +31,18 @@ end_command() {  # With all of its process group: SIGTERM, and SIGKILL after fou
 heartbeat() {  # Ends the command when the job is cancelled, its lease is lost or the worker is killed.
   while sleep "$(jq '.leaseSeconds / 3' <<<"$job")" && alive $$ &&
     lease heartbeat {} | jq -en 'input.cancelRequested == false'; do :; done
-  end_command
+  : >"$dir/told"; end_command
 }
 run() {  # COMMAND…
+  rm -f "$dir"/{in,out,err,told}  # A daemon of an earlier job may still have them open.
   jq -c .payload <<<"$job" >"$dir/in"
   set -m  # A process group for each.
   (trap - INT TERM HUP; LEASEHOLD_JOB_ID=$id exec "$@") <"$dir/in" >"$dir/out" 2>"$dir/err" & command=$!
   heartbeat >/dev/null 2>&1 & beats=$!
   set +m
-  { wait $command; status=$?; end_command; kill -KILL -- -$beats; wait $beats; } 2>/dev/null
+  wait $command 2>/dev/null; status=$?
+  [ $status = 0 ] && [ ! -e "$dir/told" ] || end_command  # What a success has started may be meant to stay.
+  { kill -KILL -- -$beats; wait $beats; } 2>/dev/null
   # No service takes a result as long as this cut, so none is stored in part.
   [ $status = 0 ] && lease complete '{result: (try ($text | fromjson) catch $text)}' \
     <(head -c 34000000 "$dir/out") 2>"$dir/err" && return

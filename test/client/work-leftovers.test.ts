@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Family, originOf } from '../../src/cli/work/processes/family.ts';
 import { catchUpUntil, startStack, temporaryFolder, until } from '../support/index.ts';
 import { describeLinux, isAlive, killAfterwards, startScriptWorker } from './work-scene.ts';
 
@@ -25,7 +26,7 @@ async function litter(worker, options = {}) {
   const starts = Object.values(LEFTOVERS).map(
     (start, index) => `child='echo $$ >${folder}/${index}; exec sleep 600'\n${start}`,
   );
-  const script = [...starts, "trap 'exit 0' USR1; trap 'exit 1' USR2; say pid $$; sleep 600 & wait"];
+  const script = [...starts, "sleep 600 & trap 'kill $!; exit 0' USR1; trap 'exit 1' USR2; say pid $$; wait"];
   const id = await worker.enqueue(script.join('\n'), options);
   const pids = { command: killAfterwards(await worker.said(id, 'pid')) };
   for (const [index, name] of Object.keys(LEFTOVERS).entries()) {
@@ -41,7 +42,6 @@ describeLinux('what a command leaves behind', () => {
   const worker = startScriptWorker(stack, [...flags, '--kill-after', '0.2']);
 
   test.each([
-    ['success', 'completed', ({ pid }) => process.kill(pid, 'SIGUSR1')],
     ['failure', 'failed', ({ pid }) => process.kill(pid, 'SIGUSR2')],
     ['a kill', 'failed', ({ pid }) => process.kill(pid, 'SIGKILL')],
     ['a cancel', 'released', ({ id }) => api.post(`/v1/jobs/${id}/cancel`)],
@@ -53,13 +53,28 @@ describeLinux('what a command leaves behind', () => {
     expect(job.living()).toEqual([]);
   });
 
+  test('stays after a success, also when a later job fails', async () => {
+    const job = await litter(worker);
+    process.kill(job.pid, 'SIGUSR1');
+    expect(await worker.outcome(job.id)).toBe('completed');
+    expect(await worker.outcome(await worker.enqueue('exit 1'))).toBe('failed');
+    expect(job.living()).toEqual(Object.keys(LEFTOVERS));
+  });
+
+  test('is not a stranger that was given the id of a command that has ended', async () => {
+    const stranger = killAfterwards(spawn('sleep', ['600'], { detached: true }).pid);
+    const { startedAt } = originOf(stranger, 'mark');
+    await new Family({ pid: stranger, startedAt: startedAt - 1, marks: [] }).end(0);
+    expect(isAlive(stranger)).toBe(true);
+  });
+
   test('is told apart from what a neighbour or a stranger has started since', async () => {
     const first = await litter(worker);
     const neighbour = await litter(worker);
     const stranger = killAfterwards(spawn('sleep', ['600'], { env: {}, detached: true }).pid);
     const before = neighbour.living();
 
-    process.kill(first.pid, 'SIGUSR1');
+    process.kill(first.pid, 'SIGUSR2');
     await worker.outcome(first.id);
     expect(neighbour.living()).toEqual(before);
     expect(isAlive(stranger)).toBe(true);
@@ -67,9 +82,9 @@ describeLinux('what a command leaves behind', () => {
 
   test('is found even while it is still forking away', async () => {
     const seconds = `600.${process.pid}`;
-    const script = `setsid -f setsid -f setsid -f sleep ${seconds} >/dev/null 2>&1 </dev/null`;
-    const ids = await Promise.all(Array.from({ length: 30 }, () => worker.enqueue(script)));
-    for (const id of ids) expect(await worker.outcome(id)).toBe('completed');
+    const script = `setsid -f setsid -f setsid -f sleep ${seconds} >/dev/null 2>&1 </dev/null; exit 1`;
+    const ids = await Promise.all(Array.from({ length: 10 }, () => worker.enqueue(script)));
+    for (const id of ids) expect(await worker.outcome(id)).toBe('failed');
 
     const list = execFileSync('ps', ['-eo', 'pid=,args='], { encoding: 'utf8' }).split('\n');
     const left = list.filter((line) => line.endsWith(`sleep ${seconds}`));

@@ -24,8 +24,8 @@ const STDERR_BYTES = 2000;
 /** For a filter such as `tee` to pass on the last of the output. A daemon would hold the pipes for ever. */
 const LINGER_MS = 1000;
 
-/** Sees a command through to its end, and then ends whatever it has left behind. */
-export async function attend({ child, end }: Launched, invocation: Invocation): Promise<Ending> {
+/** Sees a command through to its end, and then ends whatever it has left behind, unless it has succeeded. */
+export async function attend({ child, end, leave }: Launched, invocation: Invocation): Promise<Ending> {
   const { signal, log } = invocation;
   const exited = new Promise((resolve) => child.on('exit', resolve));
   const closed = new Promise((resolve) => child.on('close', resolve));
@@ -44,9 +44,14 @@ export async function attend({ child, end }: Launched, invocation: Invocation): 
 
   await waitFor(exited, { signal });
   await waitFor(closed, { signal, ms: LINGER_MS });
-  const hasSurvivors = !(await end(invocation.killAfterSeconds));
-  await exited;
-  await waitFor(closed, { ms: LINGER_MS });
+  let hasSurvivors = false;
+  // After a success no retry follows, and the job may have been to start a daemon.
+  if (child.exitCode === 0 && !signal.aborted) leave();
+  else {
+    hasSurvivors = !(await end(invocation.killAfterSeconds));
+    await exited;
+    await waitFor(closed, { ms: LINGER_MS });
+  }
   for (const pipe of child.stdio) pipe?.destroy();
   return { exitCode: child.exitCode, killedBy: child.signalCode, stdout, stderr, hasSurvivors };
 }

@@ -81,13 +81,16 @@ export class Family {
   #censusOfTable(): Census {
     const { pid, startedAt } = this.#origin;
     const { living, justEnded } = listProcesses();
+    // The command's id is given out again only when its group and session are empty too.
+    const heir = living.find((entry) => entry.pid === pid);
+    if (heir && startedAt > 0 && heir.startedAt > startedAt) this.#ids.delete(pid);
     // The kernel's own threads are in session 0.
     const others = new Set(living.filter((entry) => entry.startedAt >= startedAt && entry.session !== 0));
     const found = this.#takeMembers(others);
     const members = found.map(refresh).filter(({ hasEnded }) => !hasEnded);
     // An id that is no longer in use may go to a stranger.
     const inUse = found.flatMap((member) => [member.pid, member.session]);
-    this.#ids = new Set([pid, ...inUse.filter((id) => this.#ids.has(id))]);
+    this.#ids = new Set([pid, ...inUse].filter((id) => this.#ids.has(id)));
     return {
       targets: [...new Set(members.map((member) => (member.group === pid ? -pid : member.pid)))],
       isCertain: !justEnded && members.length === found.length && [...others].every(({ marks }) => marks),
@@ -96,9 +99,12 @@ export class Family {
 
   /** Takes the members out of `candidates`. Each that is found may be the parent of one that was passed over. */
   #takeMembers(candidates: Set<Process>): Process[] {
+    const isKin = ({ pid, parent, session }: Process): boolean =>
+      [pid, parent, session].some((id) => this.#ids.has(id));
     const members = [...candidates].filter(
       (entry) =>
-        [entry.pid, entry.parent, entry.session].some((id) => this.#ids.has(id)) ||
+        // The list may still name a parent that ended long ago, and whose id a member has now.
+        (isKin(entry) && isKin(refresh(entry))) ||
         marksOf(entry).some((mark) => this.#origin.marks.includes(mark)),
     );
     for (const member of members) {

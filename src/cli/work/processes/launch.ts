@@ -11,6 +11,8 @@ export interface Launched {
   child: ChildProcessWithoutNullStreams;
   /** Ends the command and all that it started, and says whether they have gone. */
   end(killAfterSeconds: number): Promise<boolean>;
+  /** Lets what the command has started stay, even if the worker dies. */
+  leave(): void;
 }
 
 const guard = new Guard();
@@ -28,7 +30,8 @@ async function launchOnUnix({ file, args }: Program, env: NodeJS.ProcessEnv): Pr
   const origin = originOf(child.pid, mark);
   const family = new Family(origin);
   guard.watch(origin);
-  return { child, end: (seconds) => family.end(seconds).finally(() => guard.forget(origin)) };
+  const leave = (): void => guard.forget(origin);
+  return { child, end: (seconds) => family.end(seconds).finally(leave), leave };
 }
 
 async function launchOnWindows(
@@ -46,5 +49,5 @@ async function launchOnWindows(
     child.kill();
     return true;
   };
-  return { child, end };
+  return { child, end, leave() {} };
 }

@@ -1,4 +1,5 @@
 // Runs one job, in a process whose end the test can watch:  guarded-program.ts SCENE QUEUE
+import { once } from 'node:events';
 import { Leasehold, Worker } from '../../src/client/index.ts';
 
 const raise = (message) => {
@@ -14,6 +15,9 @@ const started = new Promise((resolve) => {
 const meanwhile = (act) => () => void started.then(act);
 const listenFor = (event, then) => () =>
   process.on(event, (error) => then(console.log(`heard ${error.message}`)));
+const heard = new EventTarget();
+const goOn = () => heard.dispatchEvent(new Event('heard'));
+const untilHeard = () => once(heard, 'heard');
 const strayRejection = () => void Promise.reject(new Error('of the handler'));
 const strayThrow = () => setTimeout(() => raise('of the handler'));
 
@@ -32,12 +36,42 @@ const SCENES = {
     handler: strayThrow,
     afterOutcome: () => setTimeout(() => raise('of the program')),
   },
-  'rejection listener': { handler: strayRejection, program: listenFor('unhandledRejection', () => {}) },
+  'rejection listener': {
+    handler: strayRejection,
+    program: listenFor('unhandledRejection', goOn),
+    ending: untilHeard,
+  },
+  'exception listener': {
+    handler: strayThrow,
+    program: listenFor('uncaughtException', goOn),
+    ending: untilHeard,
+  },
+  'exiting rejection listener': {
+    handler: strayRejection,
+    program: listenFor('unhandledRejection', () => process.exit(5)),
+  },
   'exiting listener': { handler: strayThrow, program: listenFor('uncaughtException', () => process.exit(5)) },
-  unguarded: { handler: strayThrow, guardProcess: false },
+  'stop and exit': {
+    handler() {
+      void worker.stop();
+      process.exit(6);
+    },
+  },
+  'signal listener of a handler': {
+    handler() {
+      process.once('SIGTERM', () => process.exit(7));
+      process.kill(process.pid, 'SIGTERM');
+    },
+  },
+  'unguarded beside a guarded worker': {
+    handler: strayThrow,
+    guardProcess: false,
+    program: () => new Worker({ client: new Leasehold(), queues: ['idle'], handler() {} }).run(),
+  },
 };
 
-const { program, handler, afterOutcome = () => worker.stop(), guardProcess } = SCENES[process.argv[2]];
+const scene = SCENES[process.argv[2]];
+const { program, handler, ending = forEver, afterOutcome = () => worker.stop(), guardProcess } = scene;
 const { exit } = process;
 const worker = new Worker({
   client: new Leasehold(),
@@ -47,10 +81,10 @@ const worker = new Worker({
   handler() {
     release();
     handler?.();
-    return forEver();
+    return ending();
   },
   onOutcome(_job, { kind, error }) {
-    console.log(`${kind}: ${error.message}`);
+    console.log(error ? `${kind}: ${error.message}` : kind);
     afterOutcome();
   },
 });

@@ -17,6 +17,7 @@ const crash = (cause, stdout = '') => ({
   stderr: expect.stringContaining(`Error: ${cause}`),
 });
 const FAILED = 'failed: of the handler\n';
+const LEFT_TO_LISTENER = { code: 0, stdout: 'heard of the handler\ncompleted\nguard removed\n' };
 
 test.each([
   ['own exception', crash('of the program')],
@@ -28,9 +29,13 @@ test.each([
     { code: 0, stdout: `${FAILED}guard removed\n`, stderr: expect.stringContaining('gives up its slot') },
   ],
   ['stray throw, then own', crash('of the program', FAILED)],
-  ['rejection listener', { code: 0, stdout: `heard of the handler\n${FAILED}guard removed\n` }],
+  ['rejection listener', LEFT_TO_LISTENER],
+  ['exception listener', LEFT_TO_LISTENER],
+  ['exiting rejection listener', { code: 5, stdout: 'heard of the handler\n' }],
   ['exiting listener', { code: 5, stdout: 'heard of the handler\n' }],
-  ['unguarded', crash('of the handler')],
+  ['stop and exit', { code: 6 }],
+  ['signal listener of a handler', { code: 7 }],
+  ['unguarded beside a guarded worker', crash('of the handler')],
 ])("the guard takes only a handler's errors: %s", async (scene, ending) => {
   const queue = newQueue();
   await api.enqueue(queue, { maxAttempts: 1 });

@@ -9,13 +9,18 @@ export interface Owner {
 }
 
 let owners: AsyncLocalStorage<Owner | undefined> | undefined;
-/** The program's own listener has heard an error of theirs. It runs as that owner, and must be free to exit. */
-const overheard = new WeakSet<Owner>();
+const freeToExit = new WeakSet<Owner>();
 let guards = 0;
 let removeGuard = (): void => {};
 
 export function runAs<Value>(owner: Owner | undefined, run: () => Value): Value {
   return owners ? owners.run(owner, run) : run();
+}
+
+/** For when the program itself acts as the current owner, so that an exit that follows is meant. */
+export function allowExit(): void {
+  const owner = owners?.getStore();
+  if (owner) freeToExit.add(owner);
 }
 
 /**
@@ -27,7 +32,7 @@ export function guardProcess(until: AbortSignal): void {
   if (!hooks) return;
   if (guards++ === 0) {
     owners = new hooks.AsyncLocalStorage();
-    const undoings = [catchExceptions(), catchRejections(), catchExits()];
+    const undoings = [catchExceptions(), followRejectionListeners(), disownSignals(), catchExits()];
     removeGuard = () => {
       for (const undo of undoings) undo();
       // While it is enabled, every promise of the process costs more.
@@ -45,7 +50,11 @@ function catchExceptions(): () => void {
   const monitor = (error: unknown): void => {
     const owner = owners?.getStore();
     if (!owner) return;
-    if (process.listenerCount('uncaughtException') > 0) overheard.add(owner);
+    // A program that listens has chosen what such an error means, whether that is to go on or to exit.
+    if (process.listenerCount('uncaughtException') > 0 || process.hasUncaughtExceptionCaptureCallback()) {
+      allowExit();
+      return;
+    }
     process.once('uncaughtException', () => {});
     owner.caught(error);
   };
@@ -53,14 +62,12 @@ function catchExceptions(): () => void {
   return () => process.off('uncaughtExceptionMonitor', monitor);
 }
 
-/** Node raises a stray rejection as an exception unless someone listens for it. So this listens only while the program does. */
-function catchRejections(): () => void {
-  const listener = (reason: unknown): void => {
-    const owner = owners?.getStore();
-    if (!owner) return;
-    overheard.add(owner);
-    owner.caught(reason);
-  };
+/**
+ * The program's `unhandledRejection` listeners run as the rejection's owner, and may exit. This listens only while they
+ * do, since Node raises a rejection as an exception only if nobody listens.
+ */
+function followRejectionListeners(): () => void {
+  const listener = (): void => allowExit();
   let isListening = false;
   const listen = (should: boolean): void => {
     if (should === isListening) return;
@@ -84,14 +91,25 @@ function catchRejections(): () => void {
   };
 }
 
+/** Node runs all of a signal's listeners as whoever added the first. A stand-in goes first, so that this is no handler. */
+function disownSignals(): () => void {
+  const onAdded = (event: string | symbol): void => {
+    if (typeof event !== 'string' || !event.startsWith('SIG') || !owners?.getStore()) return;
+    const standIn = (): void => {};
+    runAs(undefined, () => process.on(event, standIn));
+    process.nextTick(() => process.off(event, standIn));
+  };
+  (process as NodeJS.EventEmitter).prependListener('newListener', onAdded);
+  return () => process.off('newListener', onAdded);
+}
+
 function catchExits(): () => void {
   const { exit } = process;
   const guarded: typeof exit = (...args) => {
     const owner = owners?.getStore();
-    if (!owner || owner.hasEnded || overheard.has(owner)) return exit.apply(process, args);
-    throw Object.assign(new Error(`The handler called process.exit(${args[0] ?? ''})`), {
-      code: 'process_exit',
-    });
+    if (!owner || owner.hasEnded || freeToExit.has(owner)) return exit.apply(process, args);
+    const message = `The handler called process.exit(${args[0] ?? ''}). To end the process, call worker.stop() first`;
+    throw Object.assign(new Error(message), { code: 'process_exit' });
   };
   process.exit = guarded;
   return () => {

@@ -7,24 +7,29 @@ import { checkPayloads, taskOf } from '../tasks/task.ts';
 import type { Attempt } from '../worker/attempt.ts';
 import { type JobContext, unstorable } from '../worker/handler.ts';
 import type { Link } from '../worker/link.ts';
+import { STUCK_SECONDS, type WorkerSettings } from '../worker/options.ts';
 import { Context, type Keeper } from './context.ts';
 import { errorReport } from './error-report.ts';
 import { runAs } from './process-guard.ts';
 import type { Routes } from './routes.ts';
 import { Strays } from './strays.ts';
 
+type GuardSettings = Pick<WorkerSettings, 'guardProcess' | 'stuckSeconds'>;
+
 /** The one place where a handler is run: inside its middleware, and with its children seen to afterwards. */
 export class Runner {
   readonly #routes: Routes;
   readonly #link: Link;
+  readonly #isGuarded: boolean;
   readonly #stuckSeconds: number;
   readonly #aroundHandlers: Required<Pick<Middleware, 'handle'>>[];
   readonly #aroundChildren: Required<Pick<Middleware, 'enqueue'>>[];
 
-  constructor(routes: Routes, middleware: readonly Middleware[], link: Link, stuckSeconds: number) {
+  constructor(routes: Routes, middleware: readonly Middleware[], link: Link, settings: GuardSettings) {
     this.#routes = routes;
     this.#link = link;
-    this.#stuckSeconds = stuckSeconds;
+    this.#isGuarded = settings.guardProcess !== false;
+    this.#stuckSeconds = settings.stuckSeconds ?? STUCK_SECONDS;
     this.#aroundHandlers = having('handle', middleware);
     this.#aroundChildren = having('enqueue', middleware);
   }
@@ -37,9 +42,10 @@ export class Runner {
       const context = new Context(attempt, keeper, this.#link);
       const strays = new Strays(attempt, this.#link, this.#stuckSeconds);
       const handle = (): unknown => this.#handle(attempt, context, strays);
-      attempt.owner = strays;
-      if (this.#aroundHandlers.length === 0) return runAs(strays, handle);
-      return runAs(strays, () => this.#inMiddleware(attempt, context, handle));
+      // Another worker may be guarding the process.
+      attempt.owner = this.#isGuarded ? strays : undefined;
+      if (this.#aroundHandlers.length === 0) return runAs(attempt.owner, handle);
+      return runAs(attempt.owner, () => this.#inMiddleware(attempt, context, handle));
     } catch (thrown) {
       return Promise.reject(thrown);
     }

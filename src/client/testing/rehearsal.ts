@@ -10,7 +10,6 @@ import { Attempt } from '../worker/attempt.ts';
 import { type ClaimReading, claimReading } from '../worker/claim-reading.ts';
 import { JobAborted, type WorkerJob } from '../worker/handler.ts';
 import { Link } from '../worker/link.ts';
-import { STUCK_SECONDS } from '../worker/options.ts';
 import { Reports, type Senders } from '../worker/reports.ts';
 import type { Setup } from '../worker/worker.ts';
 import { checkEnding, checkSize, METADATA_BYTES } from './refusals.ts';
@@ -50,7 +49,7 @@ export class Rehearsal {
     const routes = new Routes(setup, 'test');
     this.#store = store;
     this.#link = new Link(client);
-    this.#runner = new Runner(routes, setup.middleware ?? [], this.#link, STUCK_SECONDS);
+    this.#runner = new Runner(routes, setup.middleware ?? [], this.#link, { guardProcess: false });
     this.#json = setup.json ?? client.json;
     this.#reading = claimReading(this.#json, routes.taskNames);
     this.queues = setup.queues ?? (routes.queues.length > 0 ? routes.queues : undefined);

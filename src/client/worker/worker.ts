@@ -1,4 +1,4 @@
-import { guardProcess } from '../handlers/process-guard.ts';
+import { allowExit, guardProcess } from '../handlers/process-guard.ts';
 import { type Handlers, Routes } from '../handlers/routes.ts';
 import { Runner } from '../handlers/runner.ts';
 import type { JsonMode } from '../json/parse-answer.ts';
@@ -9,13 +9,7 @@ import { claimReading } from './claim-reading.ts';
 import { type Fetcher, fetchersFor } from './fetcher.ts';
 import { serveHealth, type WorkerHealth } from './health.ts';
 import { Link } from './link.ts';
-import {
-  checkOptions,
-  STUCK_SECONDS,
-  type TaskWorkerOptions,
-  type WorkerOptions,
-  type WorkerSettings,
-} from './options.ts';
+import { checkOptions, type TaskWorkerOptions, type WorkerOptions, type WorkerSettings } from './options.ts';
 import { Workload } from './workload.ts';
 
 export interface StopOptions {
@@ -50,7 +44,7 @@ export class Worker<Payloads = Record<string, unknown>> {
   constructor(options: TaskWorkerOptions<Payloads>);
   constructor(options: WorkerOptions<Payloads>);
   constructor(options: WorkerOptions<Payloads> | TaskWorkerOptions<Payloads>) {
-    const { client, onError, onOutcome, stuckSeconds = STUCK_SECONDS } = options;
+    const { client, onError, onOutcome } = options;
     this.id = options.workerId ?? defaultId();
     const routes = new Routes(options as Handlers, this.id);
     const queues = options.queues ?? routes.queues;
@@ -62,7 +56,7 @@ export class Worker<Payloads = Record<string, unknown>> {
     setups.set(this, { ...(options as Handlers), queues, middleware, json: client.json });
     const workload = new Workload(settings, {
       link: this.#link,
-      runner: new Runner(routes, middleware, this.#link, stuckSeconds),
+      runner: new Runner(routes, middleware, this.#link, settings),
       onRoom: () => {
         for (const fetcher of this.#fetchers) fetcher.slotFreed();
       },
@@ -89,6 +83,7 @@ export class Worker<Payloads = Record<string, unknown>> {
 
   /** Stops claiming, lets jobs finish, and releases those that do not. A second call can shorten the grace. */
   async stop(options: StopOptions = {}): Promise<void> {
+    allowExit();
     void this.#beginStop(options);
     // Why it ended is for the caller of `run` to hear.
     await Promise.allSettled([this.run()]);

@@ -65,6 +65,10 @@ export class Leasehold {
   enqueue(queue: string, job?: NewJob, options?: EnqueueOptions): Promise<EnqueuedJob>;
   enqueue(target: string | Task<unknown>, what?: unknown, options?: EnqueueOptions): Promise<EnqueuedJob> {
     if (target instanceof Task) return this.#producer.task(target, what, options);
+    // As a queue's name, it would be "[object Object]" or "undefined".
+    if (typeof target === 'object' || target === undefined) {
+      return Promise.reject(new TypeError("`enqueue` takes a task or a queue's name as its first argument."));
+    }
     return this.#producer.one(target, (what ?? {}) as NewJob, options);
   }
 

@@ -58,12 +58,21 @@ test('a result or a child that does not fit fails the job for good, and a reader
   });
 });
 
+test("a task's handler or job in place of the task is named as the mistake", async () => {
+  const { client } = scriptedClient();
+  const task = newTask();
+  for (const mistake of [task.handler(() => {}), task.job({}), undefined]) {
+    await expect(client.enqueue(mistake, {})).rejects.toThrow("takes a task or a queue's name");
+  }
+});
+
 test.each([
   [{ tags: new Set([1]) }, 'tags: JSON cannot carry this Set'],
   [{ rows: [{ byId: new Map() }] }, 'rows[0].byId: JSON cannot carry this Map'],
   [{ mean: Number.NaN }, 'mean: JSON cannot carry NaN'],
   [{ at: new Date('never') }, 'at: JSON cannot carry an invalid Date'],
   [{ bytes: new Uint8Array(1) }, 'bytes: JSON cannot carry this Uint8Array'],
+  [{ file: Buffer.from('a') }, 'file: JSON cannot carry this Uint8Array'],
   [{ user: Promise.resolve() }, 'user: JSON cannot carry this Promise'],
   [{ done() {} }, 'done: JSON cannot carry a function'],
   [[undefined], '[0]: JSON cannot carry undefined in a list'],

@@ -21,6 +21,8 @@ function lostKind(value: unknown, isInList: boolean): string | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
   if (tag === 'Date' && Number.isNaN(Number(value))) return 'an invalid Date';
+  // A `Buffer` writes itself, but as an object that nothing reads back.
+  if (ArrayBuffer.isView(value)) return `this ${tag}`;
   return tag === 'Object' || tag === 'Array' || writesItself(value) ? undefined : `this ${tag}`;
 }
 

@@ -16,7 +16,7 @@ export default defineConfig({
     isolate: false,
     // These tests mostly wait for heartbeats.
     maxWorkers: isNarrowed ? 2 : 4,
-    // The first test of a file also loads the service, while the linters run beside it.
-    testTimeout: 180_000,
+    // Some tests install and compile, which on a new machine takes minutes.
+    testTimeout: 600_000,
   },
 });

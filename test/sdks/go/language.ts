@@ -2,6 +2,7 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute } from '../support/tools.ts';
 import { MISDEEDS } from './misdeeds.ts';
+import { emptyFolder, go } from './tools.ts';
 
 const program =
   (name) =>
@@ -15,6 +16,11 @@ export default {
     cpSync(join(clone, 'test/sdks/go/programs'), cwd, { recursive: true });
     await execute(['go', 'mod', 'edit', '-replace', `leasehold=${clone}/sdks/go`], { cwd });
     await execute(['go', 'build', '-o', join(folder, 'bin/'), './...'], { cwd });
+
+    const ogen = emptyFolder('ogen');
+    cpSync(join(clone, 'test/sdks/go/ogen'), ogen, { recursive: true });
+    await go(ogen, 'tool', 'ogen', join(clone, 'openapi/openapi.json'));
+    await go(ogen, 'build', '-o', join(folder, 'bin/ogen-client'));
   },
   workers: program('worker'),
   producers: program('producer'),

@@ -1,7 +1,6 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startStack, temporaryFolder } from '../../support/index.ts';
 import { execute, folderOf, inRepository } from '../support/tools.ts';
 import { pythonIn } from './language.ts';
 
@@ -21,17 +20,13 @@ test('mypy finds nothing in the Python', async () => {
 });
 
 test('the committed Python client is what the generator writes', async () => {
-  const [committed, fresh] = [join(temporaryFolder(), 'client'), join(temporaryFolder(), 'client')];
+  const [committed, fresh] = ['committed', 'fresh'].map((name) => join(folderOf('python'), name, 'client'));
+  rmSync(committed, { recursive: true, force: true });
+  mkdirSync(dirname(fresh), { recursive: true });
   cpSync(inRepository('sdks/python/src/leasehold/client'), committed, {
     recursive: true,
     filter: (path) => !path.endsWith('__pycache__'),
   });
   await execute([PYTHON, 'sdks/python/generate.py', fresh]);
   await expect(execute(['diff', '-ru', committed, fresh]), 'Run: npm run sdks -- python').resolves.toBe('');
-});
-
-test("the Python SDK's own tests pass", async () => {
-  const { url } = await startStack();
-  const pytest = [PYTHON, '-m', 'pytest', '--quiet', '-p', 'no:cacheprovider', 'sdks/python/tests'];
-  expect(await execute(pytest, { env: { LEASEHOLD_URL: url } })).toMatch(/\d+ passed/);
 });

@@ -98,14 +98,21 @@ func (w walk) check(kind reflect.Type, value any) *misfit {
 
 func (w walk) checkFields(fields []field, object map[string]any) *misfit {
 	for _, field := range fields {
-		value, isPresent := field.in(object)
-		if !isPresent && field.isRequired {
-			return &misfit{"." + field.name, "is missing"}
+		value, isPresent := field.in(object, fields)
+		if field.isQuoted && value == "null" {
+			value = nil
 		}
-		if value == nil && !field.isRequired || value != nil && field.isQuoted {
-			continue
+		var fault *misfit
+		switch {
+		case !isPresent && field.isRequired && !field.isBehindNil(object, fields):
+			fault = &misfit{reason: "is missing"}
+		case !isPresent, value == nil && !field.isRequired:
+		case value == nil || !field.isQuoted:
+			fault = w.check(field.kind, value)
+		case w.triesLeaves:
+			fault = tryQuoted(field.kind, value)
 		}
-		if fault := w.check(field.kind, value); fault != nil {
+		if fault != nil {
 			return fault.under("." + field.name)
 		}
 	}
@@ -116,6 +123,9 @@ func (w walk) checkEntries(kind reflect.Type, object map[string]any) *misfit {
 	for key, value := range object {
 		if fault := w.check(kind.Elem(), value); fault != nil {
 			return fault.under(fmt.Sprintf("[%.100q]", key))
+		}
+		if w.triesLeaves && tryLeaf(kind, map[string]any{key: value}) != nil {
+			return &misfit{reason: fmt.Sprintf("has the key %.100q, which is not a valid %s", key, kind.Key())}
 		}
 	}
 	return nil
@@ -145,4 +155,12 @@ func tryLeaf(kind reflect.Type, value any) *misfit {
 		return &misfit{reason: fmt.Sprintf("must be of the type %s, but is a JSON %s", kind, mismatch.Value)}
 	}
 	return &misfit{reason: fmt.Sprintf("is not a valid %s: %v", kind, err)}
+}
+
+func tryQuoted(kind reflect.Type, value any) *misfit {
+	holder := reflect.StructOf([]reflect.StructField{{Name: "Value", Type: kind, Tag: `json:",string"`}})
+	if tryLeaf(holder, map[string]any{"Value": value}) == nil {
+		return nil
+	}
+	return &misfit{reason: fmt.Sprintf("must be a JSON string that holds a value of the type %s", kind)}
 }

@@ -54,7 +54,7 @@ func TestMisfitsAreNamedByTheirPath(t *testing.T) {
 		`"count":1.5`:               "payload.count must be of the type int64",
 		`"count":1e30`:              "payload.count must be of the type int64",
 		`"count":-1`:                "payload is not valid: the count is negative",
-		`"quoted":"three"`:          "payload does not fit",
+		`"quoted":"three"`:          "payload.quoted must be a JSON string that holds",
 		`"pair":[1,2,3]`:            "payload.pair must have 2 items",
 		`"pair":[1,null]`:           "payload.pair[1] must not be null",
 		`"times":{"a\n":["never"]}`: `payload.times["a\n"][0] is not a valid time.Time`,
@@ -64,6 +64,57 @@ func TestMisfitsAreNamedByTheirPath(t *testing.T) {
 		_, err := Decode[order]("payload", []byte("{"+least+","+more+"}"))
 		if (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("with %s: got %v, want %q", more, err, want)
+		}
+	}
+}
+
+func errorOf[T any](text string) string {
+	if _, err := Decode[T]("payload", []byte(text)); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+func TestFieldsAreThoseOfEncodingJSON(t *testing.T) {
+	type Money struct{ Amount, Scale int }
+	type Priced struct {
+		*Money
+		Note *string
+	}
+	type tagged struct {
+		Other int `json:"Tenant"`
+	}
+	type named struct {
+		base `json:"owner"`
+	}
+	type cased struct {
+		Lower int `json:"t"`
+		Upper int `json:"T"`
+	}
+	type quoted struct {
+		ID   int64 `json:"id,string"`
+		Cost Money `json:"cost,string,omitzero"`
+	}
+	type unusable struct {
+		Euros int `json:"€"`
+	}
+	for index, test := range []struct{ got, want string }{
+		{errorOf[struct{ *Priced }](`{"Note":"n"}`), ""},
+		{errorOf[struct{ *Priced }](`{"Scale":2}`), "payload.Amount is missing"},
+		{errorOf[struct{ *Money }](`{"Amount":null,"Scale":2}`), "payload.Amount must not be null"},
+		{errorOf[named](`{"owner":{}}`), "payload.owner.Tenant is missing"},
+		{errorOf[struct {
+			base
+			tagged
+		}](`{"Shadowed":"s"}`), "payload.Tenant is missing"},
+		{errorOf[cased](`{"t":1}`), "payload.T is missing"},
+		{errorOf[quoted](`{"id":"null"}`), "payload.id must not be null"},
+		{errorOf[quoted](`{"id":"1","cost":{}}`), "payload.cost.Amount is missing"},
+		{errorOf[unusable](`{"Euros":1}`), ""},
+		{errorOf[map[int]bool](`{"one":true}`), `payload has the key "one", which is not a valid int`},
+	} {
+		if test.got != test.want {
+			t.Errorf("case %d: got %q, want %q", index, test.got, test.want)
 		}
 	}
 }

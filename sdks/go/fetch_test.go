@@ -3,6 +3,8 @@ package leasehold_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -70,6 +72,27 @@ func TestJobsClaimedAheadGoBackWhenJobsTurnLong(t *testing.T) {
 			stop()
 			if err := running.Wait(); err != nil || running.Health().OK {
 				t.Errorf("after the stop got %v and %+v", err, running.Health())
+			}
+		})
+	}
+}
+
+func TestAnErrorAfterTheGracePeriodIsLoggedUnlessItIsTheStopItself(t *testing.T) {
+	for err, isLogged := range map[error]bool{errors.New("broken"): true, context.Canceled: false, leasehold.ErrShutdown: false} {
+		synctest.Test(t, func(t *testing.T) {
+			var log strings.Builder
+			client, _ := leasehold.New(leasehold.Config{HTTPClient: &backlog{}})
+			ctx, stop := context.WithTimeout(t.Context(), time.Second)
+			defer stop()
+			_ = leasehold.Worker{
+				Producer: client, Queues: []string{"q"}, Logger: slog.New(slog.NewTextHandler(&log, nil)),
+				Handlers: map[string]leasehold.Handler{"": func(ctx context.Context, _ *leasehold.Job) (any, error) {
+					<-ctx.Done()
+					return nil, err
+				}},
+			}.Run(ctx)
+			if strings.Contains(log.String(), err.Error()) != isLogged {
+				t.Errorf("after %q the log has %q", err, log.String())
 			}
 		})
 	}

@@ -3,6 +3,7 @@ package leasehold
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,12 +22,30 @@ func (a *attempt) handle() ending {
 	}
 	result, err := run(a.ctx, &Job{ClaimedJob: a.job, notes: a.notes})
 	if err != nil {
-		a.withinLimit(errorIsStuck, func() { e.fault = describe(err) })
+		a.withinLimit(errorIsStuck, func() {
+			e.fault = describe(err)
+			a.logIfUnreported(e.fault)
+		})
 		return e
 	}
 	e.result, _ = result.(json.RawMessage)
 	e.children = a.notes.adoptedChildren()
 	return e
+}
+
+// logIfUnreported keeps a trace of an error from a handler that was told to stop, since no report will carry it.
+func (a *attempt) logIfUnreported(f *fault) {
+	cause := context.Cause(a.ctx)
+	if cause == nil || f.release != nil {
+		return
+	}
+	// errors.Is calls methods of the error.
+	_ = contain(func() error {
+		if !errors.Is(f.err, context.Canceled) && !errors.Is(f.err, cause) {
+			a.log.warn("the handler failed after it was told to stop", "job", a.job.ID, "error", f.message, "cause", cause)
+		}
+		return nil
+	})
 }
 
 const (

@@ -3,6 +3,7 @@ package leasehold
 import (
 	"context"
 	"crypto/rand"
+	"net/http"
 	"sync"
 	"time"
 
@@ -21,11 +22,15 @@ type enqueueCall struct {
 	done    chan struct{}
 	answers []Enqueued
 	err     error
+	// returned is closed once the caller has woken and taken its answer.
+	returned chan struct{}
 
 	mu sync.Mutex
 	// The jobs may be stored while a request with them is out, and after one whose effect is in doubt.
 	isOut, isInDoubt bool
 	isOver           bool
+	// setback is why the last try failed.
+	setback error
 }
 
 type encodedJob struct {
@@ -34,7 +39,7 @@ type encodedJob struct {
 }
 
 func newCall(ctx context.Context, jobs []api.ChildJob, isBulk bool) (*enqueueCall, error) {
-	call := &enqueueCall{ctx: ctx, isBulk: isBulk, done: make(chan struct{})}
+	call := &enqueueCall{ctx: ctx, isBulk: isBulk, done: make(chan struct{}), returned: make(chan struct{})}
 	for _, job := range jobs {
 		text, err := encodeJob(job)
 		if err != nil {
@@ -48,12 +53,19 @@ func newCall(ctx context.Context, jobs []api.ChildJob, isBulk bool) (*enqueueCal
 }
 
 func (c *enqueueCall) wait() ([]Enqueued, error) {
+	defer close(c.returned)
 	select {
 	case <-c.done:
 	case <-c.ctx.Done():
-		c.fail(&NoAnswer{Err: c.ctx.Err()})
+		c.fail(&NoAnswer{Err: gaveUp(c.ctx, c.lastSetback())})
 	}
 	return c.answers, c.err
+}
+
+func (c *enqueueCall) lastSetback() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.setback
 }
 
 // goOut is false if the call is over. Its caller may then have been told that nothing was sent.
@@ -65,10 +77,10 @@ func (c *enqueueCall) goOut() bool {
 }
 
 // cameBack notes a try that failed.
-func (c *enqueueCall) cameBack(mayBeStored bool) {
+func (c *enqueueCall) cameBack(err error, mayBeStored bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.isOut, c.isInDoubt = false, c.isInDoubt || mayBeStored
+	c.isOut, c.isInDoubt, c.setback = false, c.isInDoubt || mayBeStored, err
 }
 
 func (c *enqueueCall) fail(err error) { c.end(nil, err) }
@@ -94,6 +106,10 @@ func (c *enqueueCall) end(answers []Enqueued, err error) {
 		err = &NoAnswer{MayHaveArrived: c.isOut || c.isInDoubt, Err: shared.Err}
 	case *Refusal:
 		err = new(*shared)
+		// These come before the service looks at the jobs, so they say nothing of an earlier try.
+		if c.isInDoubt && (shared.Status == http.StatusUnauthorized || shared.isForeign() && !isTransient(shared)) {
+			err = &NoAnswer{MayHaveArrived: true, Err: err}
+		}
 	}
 	c.isOver, c.answers, c.err = true, answers, err
 	close(c.done)

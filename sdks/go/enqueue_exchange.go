@@ -134,7 +134,7 @@ func (e *exchange) note(err error) {
 		e.doubt = err
 	}
 	for _, call := range e.calls {
-		call.cameBack(e.doubt != nil)
+		call.cameBack(err, e.doubt != nil)
 	}
 }
 

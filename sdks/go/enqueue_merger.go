@@ -35,7 +35,6 @@ func (m *merger) add(call *enqueueCall) {
 
 func (m *merger) drain() {
 	for {
-		// The callers who were just answered may be about to call again.
 		letOthersJoin(m.count)
 		calls := m.take()
 		if len(calls) == 0 {
@@ -45,8 +44,19 @@ func (m *merger) drain() {
 		go m.sender.send(calls, sync.OnceFunc(func() { close(way) }))
 		select {
 		case <-way:
+			letReturn(calls)
 		case <-time.After(longestHold):
 			m.overtake()
+		}
+	}
+}
+
+// letReturn waits until the callers who were just answered have woken. Many call again at once, and would
+// otherwise miss the next request and leave it half empty.
+func letReturn(calls []*enqueueCall) {
+	for _, call := range calls {
+		if isClosed(call.done) {
+			<-call.returned
 		}
 	}
 }

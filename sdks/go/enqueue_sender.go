@@ -73,7 +73,7 @@ func (s *sender) answer(calls []*enqueueCall, verdicts []verdict) {
 
 // sendAlone repeats a job that met a lock. Among others it did not wait for the lock; alone it does.
 func (s *sender) sendAlone(call *enqueueCall, cause error, wasMerged bool) {
-	call.cameBack(false)
+	call.cameBack(cause, false)
 	if !wasMerged && !call.tries.allow(lockedPause, s.retryFor) {
 		call.fail(cause)
 	} else if wasMerged || sleep(call.ctx, lockedPause) {

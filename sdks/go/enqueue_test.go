@@ -2,6 +2,7 @@ package leasehold_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"math"
 	"math/big"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -28,7 +30,7 @@ type wire struct {
 }
 
 func (w *wire) Do(request *http.Request) (*http.Response, error) {
-	body, _ := io.ReadAll(request.Body)
+	body, _ := io.ReadAll(cmp.Or[io.ReadCloser](request.Body, http.NoBody))
 	w.bodies <- string(body)
 	if response := w.before(string(body)); response != nil {
 		return response, nil
@@ -134,6 +136,37 @@ func TestRetriesHeedRetryAfterAndEnd(t *testing.T) {
 	})
 }
 
+func TestACallerWhoseTimeRunsOutIsToldWhy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, _ := connect(t, func(string) *http.Response { return answer(http.StatusBadGateway, "") })
+		for name, call := range map[string]func(context.Context) error{
+			"Enqueue": func(ctx context.Context) error { return <-begin(ctx, client, "late") },
+			"Wait":    func(ctx context.Context) error { _, err := client.Wait(ctx, "1"); return err },
+		} {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			defer cancel()
+			if err := call(ctx); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "http_502") {
+				t.Errorf("%s gave %v", name, err)
+			}
+		}
+	})
+}
+
+func TestARedirectIsNamed(t *testing.T) {
+	for _, status := range []int{http.StatusMovedPermanently, http.StatusPermanentRedirect} {
+		routes := http.NewServeMux()
+		routes.Handle("/v1/", http.RedirectHandler("/moved", status))
+		server := httptest.NewServer(routes)
+		defer server.Close()
+		client, _ := leasehold.New(leasehold.Config{URL: server.URL})
+		_, err := client.Enqueue(t.Context(), leasehold.NewJob{Queue: "q"})
+		refusal, _ := errors.AsType[*leasehold.Refusal](err)
+		if refusal == nil || refusal.Status != status || !strings.Contains(refusal.Detail, "redirects to "+server.URL+"/moved") {
+			t.Errorf("got %v for a %d", err, status)
+		}
+	}
+}
+
 func TestRawJSONIsSentAsItIs(t *testing.T) {
 	client, w := connect(t, func(string) *http.Response { return nil })
 	const payload = `{ "b": 1.0,  "a": "<" }`
@@ -188,5 +221,22 @@ func TestACallsOptionsOverrideTheTasks(t *testing.T) {
 		if got, _ := json.Marshal(task.Job(1, options)); !strings.HasPrefix(string(got), want) {
 			t.Errorf("got %s, want it to start with %s", got, want)
 		}
+	}
+}
+
+func TestALaterRefusalDoesNotHideThatAJobMayBeStored(t *testing.T) {
+	for _, refusal := range []*http.Response{answer(401, `{"code":"unauthorized"}`), answer(403, "a proxy's page")} {
+		synctest.Test(t, func(t *testing.T) {
+			answers := make(chan *http.Response, 2)
+			answers <- answer(http.StatusGatewayTimeout, "")
+			answers <- refusal
+			client, _ := connect(t, func(string) *http.Response { return <-answers })
+			err := <-begin(t.Context(), client, "doubtful")
+			silence, _ := errors.AsType[*leasehold.NoAnswer](err)
+			cause, _ := errors.AsType[*leasehold.Refusal](err)
+			if silence == nil || !silence.MayHaveArrived || cause.Status != refusal.StatusCode {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }

@@ -72,7 +72,8 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Code + ": " + r.Detail }
 
-// NoAnswer is the error of a call that the service did not answer, or whose context ended first.
+// NoAnswer is the error of a call that the service did not answer, or whose context ended first. It also wraps a
+// refusal that leaves open whether an earlier try stored the jobs.
 type NoAnswer struct {
 	// MayHaveArrived is false only if the call certainly had no effect.
 	MayHaveArrived bool

@@ -19,7 +19,7 @@ func (c *Client) Wait(ctx context.Context, id string) (*api.Job, error) {
 		began := time.Now()
 		job, err := c.get(ctx, id, longPoll)
 		if err != nil && ctx.Err() != nil {
-			return nil, fmt.Errorf("leasehold: gave up waiting for job %q: %w", id, ctx.Err())
+			return nil, fmt.Errorf("leasehold: gave up waiting for job %q: %w", id, gaveUp(ctx, err))
 		} else if err != nil || job.FinishedAt != nil {
 			return job, err
 		}
@@ -53,10 +53,11 @@ func (c *Client) get(ctx context.Context, id string, wait time.Duration) (*api.J
 // askForJob repeats a request that is safe to repeat. The service may hold it for as long as held.
 func (c *Client) askForJob(ctx context.Context, held time.Duration, send request) (*api.Job, error) {
 	var tries retries
+	var err error
 	mayHaveArrived := false
 	for failures := 1; ctx.Err() == nil; failures++ {
 		var job api.Job
-		err := try(ctx, c.config.RequestTimeout+held, send, &job)
+		err = try(ctx, c.config.RequestTimeout+held, send, &job)
 		if err == nil && job.ID == "" {
 			return nil, foreignAnswer(http.StatusOK, "The answer is not a job.")
 		} else if err == nil {
@@ -74,5 +75,5 @@ func (c *Client) askForJob(ctx context.Context, held time.Duration, send request
 		}
 		sleep(ctx, wait)
 	}
-	return nil, &NoAnswer{MayHaveArrived: mayHaveArrived, Err: ctx.Err()}
+	return nil, &NoAnswer{MayHaveArrived: mayHaveArrived, Err: gaveUp(ctx, err)}
 }

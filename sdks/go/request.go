@@ -35,6 +35,9 @@ func try(ctx context.Context, timeout time.Duration, send request, answer any) e
 		return &NoAnswer{MayHaveArrived: !neverConnected(err), Err: err}
 	}
 	defer response.Body.Close()
+	if refusal := redirection(response); refusal != nil {
+		return refusal
+	}
 	text, err := io.ReadAll(response.Body)
 	if err != nil {
 		return &NoAnswer{MayHaveArrived: true, Err: err}
@@ -56,6 +59,21 @@ func try(ctx context.Context, timeout time.Duration, send request, answer any) e
 	return refusal
 }
 
+// redirection refuses a redirect that was not followed, or that turned a POST into a GET. What that GET brought
+// is no answer to the request.
+func redirection(response *http.Response) *Refusal {
+	for sent := response.Request; sent != nil && sent.Response != nil; sent = sent.Response.Request {
+		if first := sent.Response.Request; first != nil && first.Method != sent.Method {
+			response = sent.Response
+		}
+	}
+	target, err := response.Location()
+	if response.StatusCode/100 != 3 || err != nil {
+		return nil
+	}
+	return foreignAnswer(response.StatusCode, "The URL redirects to "+target.Redacted()+". Give the service's own.")
+}
+
 func foreignAnswer(status int, detail string) *Refusal {
 	return &Refusal{Status: status, Code: foreignCode + strconv.Itoa(status), Detail: detail}
 }
@@ -66,6 +84,19 @@ func neverConnected(err error) bool {
 	socket, ok := errors.AsType[*net.OpError](err)
 	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	return isUntrusted || ok && (socket.Op == "dial" || socket.Op == "proxyconnect")
+}
+
+// gaveUp is the error of a context that has ended, with the reason why the last try failed if there is one.
+func gaveUp(ctx context.Context, setback error) error {
+	if unanswered, ok := setback.(*NoAnswer); ok {
+		setback = unanswered.Err
+	}
+	if setback == nil {
+		return ctx.Err()
+	} else if errors.Is(setback, ctx.Err()) {
+		return setback
+	}
+	return fmt.Errorf("%w, and the last try ended in: %v", ctx.Err(), setback)
 }
 
 // statusOf is 0 unless err is a refusal.

@@ -44,10 +44,17 @@ describeLinux('the shell worker', () => {
     expect((await api.job(id)).errors).toMatchObject([{ code: 'exit_143', message: 'last words\n' }]);
   });
 
-  test('kills a cancelled command that ignores SIGTERM', async () => {
-    const { id, command, child, reaches } = await midJob("trap '' TERM");
+  test.each([
+    ['a cancelled command that ignores SIGTERM', "trap '' TERM", 'cancelled'],
+    [
+      'the deaf child of a cancelled command that exits with 0',
+      "sleep() { trap '' TERM; exec sleep $1; }; trap 'exit 0' TERM",
+      'completed',
+    ],
+  ])('kills %s', async (_, prelude, state) => {
+    const { id, command, child, reaches } = await midJob(prelude);
     await api.post(`/v1/jobs/${id}/cancel`);
-    await reaches('cancelled');
+    await reaches(state);
     expect([command, child].filter(isAlive)).toEqual([]);
   });
 

@@ -8,7 +8,9 @@ const found = (path, pattern) => [...read(path).matchAll(pattern)].map(([, text]
 
 const PAGES = [
   ...['docs', 'bench'].flatMap(within).filter((path) => path.endsWith('.md')),
-  ...['.', 'examples', ...within('examples')].map((folder) => join(folder, 'README.md')).filter(existsSync),
+  ...['.', 'sdks/node', 'test/sdks', 'examples', ...within('examples')]
+    .map((folder) => join(folder, 'README.md'))
+    .filter(existsSync),
 ];
 
 const anchorOf = (heading) =>
@@ -30,7 +32,8 @@ function leadsSomewhere(page, link) {
 }
 
 test.each(PAGES)('the links and npm scripts in %s exist', (page) => {
-  const links = found(page, /\]\((?!https?:)([^)]+)\)/g);
+  const prose = read(page).replace(/^```.*?^```/gms, '');
+  const links = [...prose.matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
   expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
 
   const { scripts } = JSON.parse(read('package.json'));

@@ -11,6 +11,7 @@ import socket
 import ssl
 import subprocess
 import threading
+import types
 import urllib.request
 from collections.abc import Iterator
 from datetime import date
@@ -20,7 +21,7 @@ from typing import Any
 
 import httpx
 import pytest
-from support import PATIENCE, until
+from support import PATIENCE, StartProgram, until
 
 from leasehold import AsyncLeasehold, InvalidPayload, JobUnfinished, Leasehold, NoAnswer, Refusal, connect
 from leasehold.client.api.jobs import enqueue_job
@@ -69,6 +70,24 @@ def test_forked_children_share_no_connection_and_no_key(client: Leasehold, queue
         child.start()
     enqueue_many()
     assert [child.join() or child.exitcode for child in children] == [0, 0, 0]  # type: ignore[func-returns-value]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_children_repeat_no_key_after_a_fork_in_c_or_on_their_parents_loop(
+    client: Leasehold, queue: str, start: StartProgram, is_async: bool
+) -> None:
+    program = start(f"""
+        import asyncio, ctypes, os
+        producer = {"AsyncLeasehold" if is_async else "Leasehold"}()
+        finish = asyncio.new_event_loop().run_until_complete if {is_async} else lambda job: job
+        for _ in range(2):
+            if not ctypes.PyDLL(None).fork():
+                print(finish(producer.enqueue(QUEUE)).id, flush=True)
+                os._exit(0)
+            os.wait()
+            print(finish(producer.enqueue(QUEUE)).id, flush=True)
+    """)
+    assert len(set(program.communicate(timeout=PATIENCE)[0].split())) == 4
 
 
 def test_a_cancelled_call_harms_no_other(client: Leasehold, queue: str, relay: Relay) -> None:
@@ -174,6 +193,8 @@ def test_what_cannot_be_sent_is_refused_at_the_call(client: Leasehold, queue: st
         client.enqueue(queue, transaction=AsyncHandle())
     with pytest.raises(TypeError, match="psycopg connection or cursor"):
         client.enqueue(queue, transaction="postgres://")
+    with pytest.raises(TypeError, match="psycopg connection or cursor"):
+        client.enqueue(queue, transaction=types.SimpleNamespace(cursor=None, fetchval=None))
 
 
 def test_the_generated_client_takes_plain_values(client: Leasehold, queue: str) -> None:

@@ -24,6 +24,11 @@ _guards: set[object] = set()
 _forking = threading.local()
 
 
+def this_process() -> tuple[int, int]:
+    """The id alone may be an ancestor's, used again. The generation alone misses a fork in C, as uWSGI's."""
+    return os.getpid(), generation
+
+
 def keep_from_children(connection: _HasDescriptor) -> None:
     """A child that held the socket open would hide a hang-up from the other end, or keep a port taken."""
     _private.add(connection)

@@ -2,6 +2,7 @@ import asyncio
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
+from .._forks import this_process
 from .._tasks.options import JobOptions
 from .._tasks.spec import Enqueued, JobSpec
 from .._tasks.task import Task, as_spec
@@ -79,7 +80,7 @@ class AsyncLeasehold(Producer):
 
     async def aclose(self) -> None:
         """Closes this event loop's idle connections. A later call opens new ones."""
-        if backend := self._backends.pop(asyncio.get_running_loop(), None):
+        if backend := self._backends.pop((this_process(), asyncio.get_running_loop()), None):
             await backend.close()
 
     async def __aenter__(self) -> Self:
@@ -89,11 +90,11 @@ class AsyncLeasehold(Producer):
         await self.aclose()
 
     def _backend(self) -> Backend:
-        # Connections and waiting calls belong to one loop. A forked child has a loop of its own too.
-        loop = asyncio.get_running_loop()
-        if loop not in self._backends:
-            for other in list(self._backends):
-                if isinstance(other, asyncio.AbstractEventLoop) and other.is_closed():
-                    self._backends.pop(other, None)
-            self._backends[loop] = Remote(self._address, *self._limits, is_async=True)
-        return self._backends[loop]
+        # Connections and waiting calls belong to one loop. A forked child may go on using its parent's.
+        place = this_process(), asyncio.get_running_loop()
+        if place not in self._backends:
+            for process, loop in list(self._backends):
+                if loop.is_closed():
+                    self._backends.pop((process, loop), None)
+            self._backends[place] = Remote(self._address, *self._limits, is_async=True)
+        return self._backends[place]

@@ -54,7 +54,7 @@ class Producer:
         self._address = Address(url, key)
         self._limits = (retry_seconds, request_timeout)
         self._hooks = Hooks(middleware)
-        self._backends: dict[object, Backend] = {}
+        self._backends: dict[Any, Backend] = {}
 
     def _backend(self) -> Backend:
         raise NotImplementedError

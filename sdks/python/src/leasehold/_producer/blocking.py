@@ -1,8 +1,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
-from .. import _forks
 from .._blocking import run_blocking
+from .._forks import this_process
 from .._tasks.options import JobOptions
 from .._tasks.spec import Enqueued, JobSpec
 from .._tasks.task import Task, as_spec
@@ -83,7 +83,7 @@ class Leasehold(Producer):
 
     def close(self) -> None:
         """Closes the idle connections. A later call opens new ones."""
-        if backend := self._backends.pop(_forks.generation, None):
+        if backend := self._backends.pop(this_process(), None):
             run_blocking(backend.close())
 
     def __enter__(self) -> Self:
@@ -94,6 +94,7 @@ class Leasehold(Producer):
 
     def _backend(self) -> Backend:
         # A forked child starts anew: the parent's has its sockets, its keys, and perhaps a lock that is held.
-        return self._backends.get(_forks.generation) or self._backends.setdefault(
-            _forks.generation, Remote(self._address, *self._limits, is_async=False)
+        process = this_process()
+        return self._backends.get(process) or self._backends.setdefault(
+            process, Remote(self._address, *self._limits, is_async=False)
         )

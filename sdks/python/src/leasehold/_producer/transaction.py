@@ -36,12 +36,14 @@ def _arguments(job: dict[str, Any]) -> list[str | None]:
 
 def _executor(handle: Any, is_async: bool) -> Any:
     is_alchemy = any(kind.__module__.startswith("sqlalchemy.") for kind in type(handle).__mro__)
-    if not (
-        hasattr(handle, "execute") if is_alchemy else hasattr(handle, "cursor") or hasattr(handle, "fetchall")
-    ):
+    # Asyncpg's connection has a `cursor` too, but of another kind.
+    has_cursor = hasattr(handle, "fetchall") or (
+        hasattr(handle, "cursor") and not hasattr(handle, "fetchval")
+    )
+    if not (hasattr(handle, "execute") if is_alchemy else has_cursor):
         raise TypeError(
             "transaction must be a psycopg connection or cursor, or a SQLAlchemy session or connection, "
-            f"not {type(handle).__name__}."
+            f"not {type(handle).__module__}.{type(handle).__name__}."
         )
     if inspect.iscoroutinefunction(getattr(handle, "execute", None)) != is_async:
         producer = "Leasehold" if is_async else "AsyncLeasehold"

@@ -1,6 +1,6 @@
 import enum
 import pickle
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Generic, Literal, NewType, NotRequired, TypedDict, TypeVar
@@ -35,6 +35,21 @@ class Tree:
 @dataclass
 class Page(Generic[Item]):
     items: list[Item]
+
+
+@dataclass
+class Days(Page[date], Generic[Item]):
+    owner: Item
+
+
+class Level(enum.IntEnum):
+    HIGH = 2
+
+
+class Rate(enum.Enum):
+    FULL = Decimal("0.19")
+    SPLIT = (1, 2)
+    HALF = 0.5
 
 
 class Row(TypedDict):
@@ -80,6 +95,9 @@ def read(kind: Any, text: str) -> Any:
         (Decimal, Decimal("0.00000010"), '"0.00000010"'),
         (dict[UUID, Colour], {UUID(int=1): Colour.RED}, '{"00000000-0000-0000-0000-000000000001":"red"}'),
         (dict[int, bool], {1: True}, '{"1":true}'),
+        (dict[UserId, dict[Level, int]], {1: {Level.HIGH: 3}}, '{"1":{"2":3}}'),
+        (list[Rate], list(Rate), '["0.19",[1,2],0.5]'),
+        (Days[int], Days([NOON.date()], 1), '{"items":["2031-03-04"],"owner":1}'),
         (tuple[int, Literal["a"]], (1, "a"), '[1,"a"]'),
         (frozenset[str], frozenset("a"), '["a"]'),
         (list[int | Tree | None], [1, None, Tree("a")], '[1,null,{"name":"a","branches":[]}]'),
@@ -120,6 +138,8 @@ def test_a_json_number_is_read_exactly_as_a_decimal(digits: str) -> None:
         (Decimal, "true", "must be a decimal"),
         (datetime, '"2031-03-04T12:00:00"', "with an offset"),
         (date, '"2031-02-30"', "YYYY-MM-DD"),
+        (Literal[1], "true", "one of 1"),
+        (dict[int, int], '{"a":1}', "payload.a must be an integer"),
         (Colour, '"blue"', "one of 'red'"),
         (Tree, '{"name":"a","branches":[{"name":"b"},{}]}', "payload.branches[1].name is missing"),
         (Tree, '{"name":""}', "a tree needs a name"),
@@ -148,6 +168,7 @@ def endless_tree() -> Tree:
         (Row, {"at": NOON.replace(tzinfo=None)}, "payload.at must be a datetime with a time zone"),
         (Tree, {"name": "a"}, "must be an instance of Tree"),
         (Tree, endless_tree(), "contains itself"),
+        (dict[int | None, int], {None: 1}, "must be under a key that is written as a string"),
         (list[str], "abc", "must be a list"),
         (Decimal, 0.1, "must be a finite Decimal"),
         (Price, Price.model_construct(count=1), "payload.unitAmount is missing"),
@@ -161,6 +182,12 @@ def test_a_value_that_does_not_fit_is_not_enqueued(kind: Any, value: Any, proble
 
 
 def test_a_type_that_json_cannot_hold_is_refused_at_once() -> None:
+    @dataclass
+    class Salted:
+        salt: InitVar[str]
+
+    with pytest.raises(TypeError, match="cannot carry Salted"):
+        task_of(Salted)
     with pytest.raises(TypeError, match="cannot carry <class 'bytes'>"):
         task_of(Page[bytes])
 

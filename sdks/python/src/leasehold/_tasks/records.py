@@ -1,6 +1,7 @@
 """Dataclasses and TypedDicts, as JSON objects."""
 
 import dataclasses
+import inspect
 import typing
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -20,14 +21,16 @@ class Field(NamedTuple):
 
 def fields_of(declared: Any, converter: Callable[[Any], Convert]) -> list[Field]:
     kind = typing.get_origin(declared) or declared
-    variables = dict(zip(getattr(kind, "__parameters__", ()), typing.get_args(declared), strict=False))
     try:
         hints = typing.get_type_hints(kind, localns={kind.__name__: kind})
     except NameError as error:
         raise TypeError(f"The annotations of {kind.__name__} cannot be resolved: {error}.") from error
+    if any(isinstance(hint, dataclasses.InitVar) for hint in hints.values()):
+        raise TypeError(f"A task cannot carry {kind.__name__}, since an InitVar is not kept to be sent.")
+    variables = _variables_by_field(declared)
 
     def field(name: str, may_be_absent: bool, defaults_to_none: bool = False) -> Field:
-        hint = _filled_in(hints[name], variables)
+        hint = _filled_in(hints[name], variables.get(name, {}))
         return Field(
             name, converter(hint), may_be_absent, type(None) in typing.get_args(hint), defaults_to_none
         )
@@ -45,6 +48,20 @@ def fields_of(declared: Any, converter: Callable[[Any], Convert]) -> list[Field]
         for each in dataclasses.fields(kind)
         if each.init
     ]
+
+
+def _variables_by_field(declared: Any) -> dict[str, dict[Any, Any]]:
+    """What the type variables stand for in each field, which a `class Days(Page[date])` says by its base."""
+    kind = typing.get_origin(declared) or declared
+    own = dict(zip(getattr(kind, "__parameters__", ()), typing.get_args(declared), strict=False))
+    inherited: dict[str, dict[Any, Any]] = {}
+    for base in reversed(vars(kind).get("__orig_bases__", kind.__bases__)):
+        origin = typing.get_origin(base) or base
+        if dataclasses.is_dataclass(origin) or typing.is_typeddict(origin):
+            inherited |= _variables_by_field(_filled_in(base, own))
+    annotated = dict.fromkeys(inspect.get_annotations(kind), own)
+    # A TypedDict lists its bases' annotations among its own.
+    return annotated | inherited if typing.is_typeddict(kind) else inherited | annotated
 
 
 def _filled_in(hint: Any, variables: dict[Any, Any]) -> Any:

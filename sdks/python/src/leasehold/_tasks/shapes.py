@@ -1,10 +1,13 @@
 import dataclasses
 import enum
+import functools
+import re
 import types
 import typing
 from collections import abc
 from typing import Any
 
+from .._json import read_json, write_json
 from . import records
 from .misfit import Convert, Misfit, at, expected
 from .scalars import SCALARS
@@ -100,13 +103,14 @@ class _Compiler:
         return convert
 
     def _choice(self, choices: tuple[Any, ...]) -> Convert:
-        pairs = [(each.value if isinstance(each, enum.Enum) else each, each) for each in choices]
+        # An enum's value may be one that JSON spells otherwise, such as a Decimal or a tuple.
+        pairs = [(read_json(write_json(each)), each) for each in choices]
         if not self._is_reading:
             pairs = [(native, written) for written, native in pairs]
 
         def convert(value: Any) -> Any:
             for given, converted in pairs:
-                if type(value) is type(given) and value == given:
+                if value == given and isinstance(value, bool) == isinstance(given, bool):
                     return converted
             raise expected("one of " + ", ".join(repr(given) for given, _ in pairs), value)
 
@@ -139,10 +143,9 @@ class _Compiler:
         return convert
 
     def _mapping(self, key: Any, member: Any) -> Convert:
-        convert_key, convert_item = self.convert(key), self.convert(member)
-        if key is int and self._is_reading:
-            convert_key = _integer_key
-        elif key in (float, bool):
+        convert_key = functools.partial(_read_key if self._is_reading else _write_key, self.convert(key))
+        convert_item = self.convert(member)
+        if key in (float, bool):
             raise TypeError(
                 f"A task cannot carry a dict with keys of {key!r}, since those of JSON are strings."
             )
@@ -155,8 +158,18 @@ class _Compiler:
         return convert
 
 
-def _integer_key(name: str) -> int:
+def _read_key(convert: Convert, name: Any) -> Any:
+    """JSON's keys are strings, so one that stands for an integer, or for an enum of them, has its digits."""
     try:
-        return int(name)
-    except ValueError:
-        raise expected("under a key that is an integer", name) from None
+        return convert(name)
+    except Misfit:
+        if not re.fullmatch(r"-?[0-9]{1,100}", name):
+            raise
+    return convert(int(name))
+
+
+def _write_key(convert: Convert, name: Any) -> Any:
+    written = convert(name)
+    if not isinstance(written, str | int) or isinstance(written, bool):
+        raise expected("under a key that is written as a string or an integer", name)
+    return written

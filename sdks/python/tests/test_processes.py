@@ -38,6 +38,7 @@ WORKER = """
             os._exit(1)
         return job.checkpoint
 
+    worker.handler("divide")(lambda job: 1 / 0)
     worker.handler("gil")(hold_gil)
     worker.handler("pid")(lambda job: os.getpid())
     worker.handler("kill parent")(lambda job: (os.kill(os.getppid(), signal.SIGKILL), signal.pause()))
@@ -90,6 +91,11 @@ class TestAHandlerInAProcess:
         killer = client.wait(client.enqueue(queue, type="kill parent", max_attempts=1))
         assert killer.errors[0].code == "process_died"
         assert first == second != client.result(client.enqueue(queue, type="pid", max_attempts=1))
+
+    def test_is_replaced_after_an_unexpected_error(self, client: Leasehold, queue: str) -> None:
+        first = client.result(client.enqueue(queue, type="pid"))
+        client.wait(client.enqueue(queue, type="divide", max_attempts=1))
+        assert client.result(client.enqueue(queue, type="pid")) != first
 
 
 def test_a_process_exports_its_last_spans(client: Leasehold, queue: str, start: StartProgram) -> None:

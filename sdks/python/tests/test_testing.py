@@ -152,6 +152,32 @@ def test_middleware_runs_in_order_and_sees_children_and_errors() -> None:
     assert seen[::4] == ["inner invalid_payload", "inner unknown_type"]
 
 
+def test_a_hook_may_await_where_handlers_do_and_elsewhere_fails_the_attempt() -> None:
+    class Yielding(Middleware):
+        async def handle(self, job: Job, next: HandleNext) -> Any:
+            await asyncio.sleep(0)
+            return await next()
+
+    async def known(job: Job) -> None: ...
+
+    queue = TestQueue(middleware=[Yielding()])
+    error = queue.run(lambda job: None).error
+    assert error and "may await nothing but `next`" in error.message
+    queue.client.enqueue("work", type="unheard-of", max_attempts=1)
+    [run] = queue.drain({"known": known}, raise_on_failure=False)
+    assert run.error and run.error.code == "unknown_type"
+
+
+def test_a_child_keeps_the_payload_that_it_was_added_with() -> None:
+    def split(job: Job) -> None:
+        payload = {}
+        for payload["page"] in (1, 2):
+            job.add_child(Task("page", queue="work"), payload)
+            job.add_child({"payload": payload})
+
+    assert [child.payload["page"] for child in TestQueue().run(split).children] == [1, 1, 2, 2]
+
+
 def test_mistakes_in_setting_up_are_refused() -> None:
     class Plain(Middleware):
         def handle(self, job: Job, next: HandleNext) -> Any:
@@ -163,3 +189,7 @@ def test_mistakes_in_setting_up_are_refused() -> None:
         worker.handler("report")(print)
     with pytest.raises(ValueError, match="prefetch cannot be used with capacity"):
         Worker(prefetch=1, capacity=5)
+    wrong: Any
+    for wrong in ({"grace": "20"}, {"grace": timedelta(1)}, {"cooldown": None}, {"stuck_seconds": None}):
+        with pytest.raises(TypeError, match="must be a number of seconds"):
+            Worker(**wrong)

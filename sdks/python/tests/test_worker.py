@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import pytest
 from support import PATIENCE, Gate, StartProgram, outlive_lease, until
 
-from leasehold import Job, JobSpec, Leasehold, Outcome, Worker
+from leasehold import Job, JobSpec, Leasehold, Outcome, Task, Worker
 from leasehold._http.address import Address
 from leasehold._worker.log import Log
 from leasehold._worker.service import Service
@@ -188,6 +188,48 @@ def test_an_on_outcome_that_raises_is_logged(
     with running(worker):
         assert [client.result(client.enqueue(queue)) for _ in range(2)] == [1, 1]
     assert caplog.text.count("SystemExit: from the callback") == 2
+
+
+def test_a_slow_on_outcome_is_logged(
+    client: Leasehold, queue: str, caplog: pytest.LogCaptureFixture, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr("leasehold._worker.keeper._MANY_OUTCOMES", 2)
+    monkeypatch.setattr("leasehold._worker.keeper._LAST_REPORTS_SECONDS", 0)
+    finish = threading.Event()
+    worker = Worker(queue, on_outcome=lambda job, outcome: finish.wait(PATIENCE))
+    worker.handler()(lambda job: 1)
+    client.enqueue_bulk([JobSpec(queue)] * 4)
+    with running(worker):
+        until(lambda: "on_outcome is too slow" in caplog.text)
+    finish.set()
+    assert "stopped before on_outcome was called" in caplog.text
+
+
+@pytest.mark.parametrize("has_task", [False, True])
+def test_what_a_job_leaves_in_its_thread_harms_no_other(
+    client: Leasehold, queue: str, has_task: bool
+) -> None:
+    worker, local, found = Worker(queue), threading.local(), []
+
+    def spoil(job: Job) -> None:
+        found.append(hasattr(local, "connection"))
+        local.connection = "broken"
+        if has_task:
+            raise ConnectionError
+
+    worker.handler(Task("spoil", queue=queue) if has_task else "spoil")(spoil)
+    client.enqueue_bulk([JobSpec(queue, type="spoil", max_attempts=1)] * 5)
+    with running(worker):
+        until(lambda: len(found) == 5)
+    assert not any(found)
+
+
+def test_a_grace_of_none_has_no_limit(client: Leasehold, queue: str) -> None:
+    worker = Worker(queue, grace=None)
+    worker.handler()(lambda job: worker.stop())
+    job = client.enqueue(queue)
+    worker.run()
+    assert client.get(job).state == "completed"
 
 
 def test_a_health_port_in_use_is_an_error_at_the_start(gate: Gate) -> None:

@@ -49,7 +49,10 @@ class Handlers:
             self.task_queues.append(task.queue)
 
     def find(self, job_type: str | None) -> Binding:
-        return self.by_type.get(job_type) or self.by_type.get(None) or _UNKNOWN
+        if binding := self.by_type.get(job_type) or self.by_type.get(None):
+            return binding
+        # Where every handler is an `async def`, the middleware may count on an event loop.
+        return Binding(_refuse_type, None, {each.is_async for each in self.by_type.values()} == {True})
 
 
 def remember_task(handler: Handler, task: Task[Any, Any]) -> None:
@@ -65,6 +68,3 @@ def task_of(handler: object) -> Task[Any, Any] | None:
 
 def _refuse_type(job: Job) -> None:
     raise FailJob(f"This worker has no handler for the type {job.type!r}.", code="unknown_type")
-
-
-_UNKNOWN = Binding(_refuse_type, None, is_async=False)

@@ -1,11 +1,12 @@
+import contextlib
 import functools
 import threading
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack, overload
 
-from .._json import write_json
+from .._json import read_json, write_json
 from .._tasks.options import JobOptions, Seconds
-from .._tasks.spec import JobSpec
+from .._tasks.spec import JobSpec, copy_of
 from .._tasks.task import Task
 from .._tasks.variables import Payload, Result
 
@@ -65,13 +66,24 @@ class Job(Generic[Payload]):
             child = child.job(payload, **options)
         elif payload is not None or options:
             raise TypeError("A payload and options go with a Task. Put them in the JobSpec instead.")
-        self._control.children.append(child)
+        self._control.children.append(_as_it_is_now(child))
 
     def _note(self, name: Note, value: Any) -> None:
         # Written now: the handler may go on changing the value, and should hear at once if it is not JSON.
         text = write_json(value)
         if not self._control.has_ended:
             self._control.note(name, text)
+
+
+def _as_it_is_now(child: Any) -> Any:
+    """A handler may go on to change the payload, as for its next child."""
+    # What cannot be copied cannot be sent either, and fails the job for good once its handler has returned.
+    with contextlib.suppress(Exception):
+        if isinstance(child, JobSpec | Mapping):
+            spec = copy_of(child) if isinstance(child, JobSpec) else JobSpec.from_dict(child)
+            spec.payload = read_json(write_json(spec.payload))
+            return spec
+    return child
 
 
 class Control:

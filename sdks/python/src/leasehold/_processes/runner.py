@@ -15,7 +15,7 @@ _NURSERY_EXIT_SECONDS = 2
 
 
 class ProcessRunner:
-    """Gives each running handler a process. One that ended its last job of its own accord is used again."""
+    """Gives each running handler a process. One whose last job ended as its handler chose is used again."""
 
     def __init__(self, handlers: Handlers) -> None:
         self._handlers = handlers
@@ -64,8 +64,8 @@ class ProcessRunner:
         self._busy[attempt] = process
         process.send("job", attempt.claimed)
         ending = await process.ending(attempt.control)
-        if attempt.stop_reason:
-            # What the handler started must not run beside the next attempt.
+        if attempt.stop_reason or (isinstance(ending, Failure) and not ending.is_deliberate):
+            # What the handler started must not run beside the next attempt, nor what it broke fail others.
             await process.retire()
         else:
             self._idle.append(process)

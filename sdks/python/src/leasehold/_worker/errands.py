@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+RETIRE = object()
+
 
 class Mailbox:
     """Calls functions on an event loop. A burst of them wakes it only once."""
@@ -33,6 +35,8 @@ class Mailbox:
 
 class Threads:
     """Calls functions that never raise, in as many threads as it takes or `most`.
+
+    One that returns `RETIRE` ends its thread, and with it whatever was kept in thread-local variables.
 
     Unlike an executor's they are daemons: a handler that never returns must not keep the process alive.
     """
@@ -68,9 +72,12 @@ class Threads:
     def _serve(self) -> None:
         while call := self._calls.get():
             self._keep_one_idle()
-            call[0](*call[1])
+            answer = call[0](*call[1])
             del call
             with self._lock:
+                if answer is RETIRE and self._idle:
+                    self._count -= 1
+                    return
                 self._idle += 1
         self._calls.put(None)
 

@@ -24,6 +24,7 @@ from .settings import Outcome, Settings
 _TICK_SECONDS = 0.05
 _WIND_DOWN_SECONDS = 5
 _LAST_REPORTS_SECONDS = 5
+_MANY_OUTCOMES = 10_000
 
 
 class Keeper:
@@ -49,6 +50,7 @@ class Keeper:
         self._runner: Runner = runner or LocalRunner(handlers, handler_loop, self._mailbox)
         self._log = Log()
         self._callbacks = Threads("leasehold-outcomes", most=1) if settings.on_outcome else None
+        self._outcomes_to_warn_at = _MANY_OUTCOMES
         self._tasks: set[asyncio.Task[Any]] = set()
         self._error: BaseException | None = None
         self._stop_asked = asyncio.Event()
@@ -88,6 +90,9 @@ class Keeper:
             self._error = self._error or error
         if self._callbacks:
             self._callbacks.close(_LAST_REPORTS_SECONDS)
+            # The last in line is the order to end.
+            if (missed := self._callbacks.backlog - 1) > 0:
+                self._log.warn(f"The worker stopped before on_outcome was called for {missed} jobs.")
         self._log.close()
         if self._error:
             self.done.set_exception(self._error)
@@ -157,6 +162,9 @@ class Keeper:
 
     def _post_outcome(self, attempt: Attempt, outcome: Outcome) -> None:
         assert self._callbacks
+        if self._callbacks.backlog >= self._outcomes_to_warn_at:
+            self._log.warn(f"on_outcome is too slow: {self._outcomes_to_warn_at} jobs wait for it in memory.")
+            self._outcomes_to_warn_at *= 2
         self._callbacks.post(_call_back, self._settings.on_outcome, attempt, outcome)
 
 

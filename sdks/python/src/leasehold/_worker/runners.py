@@ -3,12 +3,12 @@ import contextvars
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol
 
-from .._handling.ending import Ending, ending_for
+from .._handling.ending import Completion, Ending, ending_for
 from .._handling.handlers import Binding, Handlers
 from .._handling.job import StopReason, tell_to_stop
 from .._handling.perform import perform, perform_blocking
 from .attempt import Attempt
-from .errands import Mailbox, Threads
+from .errands import RETIRE, Mailbox, Threads
 
 OnEnding = Callable[[Attempt, Ending], None]
 
@@ -52,9 +52,12 @@ class LocalRunner:
     async def close(self) -> None:
         self._threads.close()
 
-    def _run_in_thread(self, attempt: Attempt, binding: Binding, on_ending: OnEnding) -> None:
+    def _run_in_thread(self, attempt: Attempt, binding: Binding, on_ending: OnEnding) -> object:
         ending = perform_blocking(attempt.job, binding, self._handlers, self._run_on_loop)
         self._keeper.post(on_ending, attempt, ending)
+        # Django and SQLAlchemy keep a connection for each thread, and a broken one would fail job after job.
+        # Programs without tasks may rely on a new thread for every job.
+        return None if binding.task and isinstance(ending, Completion) else RETIRE
 
     def _run_on_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()

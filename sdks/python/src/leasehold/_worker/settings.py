@@ -1,5 +1,6 @@
 import inspect
 import math
+import numbers
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,16 @@ _LEAST_COUNTS = {
     "health_port": 1,
 }
 _LEAST_SECONDS = {"heartbeat_seconds": 0.01, "wait_seconds": 0.01, "stuck_seconds": 0}
+_SECONDS = ("lease_seconds", "poll_interval", "cooldown", "grace", *_LEAST_SECONDS)
+_OPTIONAL = {
+    "capacity",
+    "max_cost",
+    "prefetch",
+    "health_port",
+    "lease_seconds",
+    "heartbeat_seconds",
+    "poll_interval",
+}
 
 
 class Outcome(NamedTuple):
@@ -53,9 +64,15 @@ class Settings:
 
     def __post_init__(self) -> None:
         """Checks what the service never sees. It checks the rest at the first claim."""
+        for name in (*_LEAST_COUNTS, *_SECONDS):
+            # Otherwise a `grace` read from the environment, as a string, would fail only at the first deploy.
+            value = getattr(self, name)
+            if not (isinstance(value, numbers.Real) or (value is None and name in _OPTIONAL)):
+                kind = "a number of seconds" if name in _SECONDS else "a number"
+                raise TypeError(f"{name} must be {kind}, not {value!r}.")
         for name, least in (_LEAST_COUNTS | _LEAST_SECONDS).items():
             value = getattr(self, name)
-            if value is not None and not (isinstance(value, int | float) and least <= value < math.inf):
+            if value is not None and not least <= value < math.inf:
                 raise ValueError(f"{name} must be at least {least}, not {value!r}.")
             if value is not None and name in _LEAST_COUNTS:
                 if value != int(value):

@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import math
 import os
 import socket
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,7 +43,7 @@ class Worker:
         wait_seconds: The length of a long poll.
         poll_interval: Seconds to sleep after a short answer, in place of long polls.
         cooldown: The least seconds from the start of one claim to the start of the next.
-        grace: The seconds that running jobs get to finish after `stop`.
+        grace: The seconds that running jobs get to finish after `stop`. None is no limit.
         stuck_seconds: How long a handler may run on after it was told to stop, before it counts as stuck.
         spare_slots: How many stuck handlers may be replaced.
         health_port, health_host: Where to serve `health` over HTTP. The host defaults to all interfaces.
@@ -68,7 +69,7 @@ class Worker:
         wait_seconds: float = 30,
         poll_interval: float | None = None,
         cooldown: float = 0,
-        grace: float = 20,
+        grace: float | None = 20,
         stuck_seconds: float = 5,
         spare_slots: int = 0,
         health_port: int | None = None,
@@ -99,7 +100,7 @@ class Worker:
             wait_seconds=wait_seconds,
             poll_interval=poll_interval,
             cooldown=cooldown,
-            grace=grace,
+            grace=math.inf if grace is None else grace,
             stuck_seconds=stuck_seconds,
             spare_slots=spare_slots,
             health_port=health_port,

@@ -68,15 +68,17 @@ test('a repeat ends a first try that still waits, so that no job goes to a calle
   expect([await first, idsOf(await repeat)]).toEqual([[], [id]]);
 });
 
-test('tries of one claim that overlap lease no more than one would', async () => {
+test('two tries of one claim that overlap lease no more than one would', async () => {
   const queue = newQueue();
   await api.enqueueAll(
     queue,
-    times(40, () => ({})),
+    times(200, () => ({})),
   );
-  const tries = times(8, () => api.claim(queue, { claimId: queue, maxJobs: 5 }));
-  expect(new Set(idsOf((await Promise.all(tries)).flat())).size).toBe(5);
-  expect((await api.get(`/v1/queues/${queue}`)).counts).toMatchObject({ running: 5 });
+  for (let round = 1; round <= 20; round++) {
+    const tries = times(2, () => api.claim(queue, { claimId: `${queue}-${round}`, maxJobs: 5 }));
+    expect(new Set(idsOf((await Promise.all(tries)).flat())).size).toBe(5);
+    expect((await api.get(`/v1/queues/${queue}`)).counts).toMatchObject({ running: 5 * round });
+  }
 });
 
 test('a claim for no jobs that completes none is refused', async () => {

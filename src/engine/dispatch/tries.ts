@@ -2,7 +2,6 @@ import type { Presence } from '../access.ts';
 
 /** One request for a claim. Its caller counts as gone once it has been repeated. */
 class Try implements Presence {
-  ended: Promise<unknown> | undefined;
   readonly #caller: Presence;
   #isRepeated = false;
   #listener: (() => void) | undefined;
@@ -20,10 +19,9 @@ class Try implements Presence {
     this.#caller.onGone(listener);
   }
 
-  giveWay(): Promise<unknown> | undefined {
+  giveWay(): void {
     this.#isRepeated = true;
     this.#listener?.();
-    return this.ended;
   }
 }
 
@@ -34,21 +32,17 @@ class Try implements Presence {
 export class Tries {
   readonly #latest = new Map<string, Try>();
 
-  /** Ends any earlier try with this key, which puts back what it has leased, and then serves this one. */
+  /** An earlier try with this key ends as if its caller had hung up: it puts back what this one does not fetch. */
   async serve<Answer>(
     key: string,
     caller: Presence,
     work: (presence: Presence) => Promise<Answer>,
   ): Promise<Answer> {
-    const earlier = this.#latest.get(key);
     const current = new Try(caller);
+    this.#latest.get(key)?.giveWay();
     this.#latest.set(key, current);
-    const answer = earlier
-      ? Promise.allSettled([earlier.giveWay()]).then(() => work(current))
-      : work(current);
-    current.ended = answer;
     try {
-      return await answer;
+      return await work(current);
     } finally {
       if (this.#latest.get(key) === current) this.#latest.delete(key);
     }

@@ -19,8 +19,9 @@ class WithCelery:
             # A job then outlives its worker, as Leasehold's does.
             task_acks_late=True,
             task_ignore_result=True,
-            broker_pool_limit=tune.get("pool", 10),
-            worker_prefetch_multiplier=tune.get("prefetch", 4),
+            broker_pool_limit=tune.get("pool", CALLERS),
+            # No limit, which measured quicker than the default of 4 for each slot.
+            worker_prefetch_multiplier=tune.get("prefetch", 0),
         )
 
         def bench(n: int, text: str) -> None:

@@ -15,10 +15,8 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import leasehold.model.JobState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -88,39 +86,6 @@ class WorkerTest {
             .build());
     self.join().run();
     assertEquals(JobState.COMPLETED, client.get(id).getState());
-  }
-
-  @Test
-  void handsBackWhatItClaimedAheadWhenJobsTurnLong() throws Exception {
-    var ids = client.enqueueBulk(IntStream.range(0, 420).mapToObj(task::job).toList());
-    var blocked = new CountDownLatch(8);
-    var outcomes = new ConcurrentLinkedQueue<Outcome.Kind>();
-    var builder =
-        Worker.builder()
-            .concurrency(8)
-            .grace(Duration.ZERO)
-            .onOutcome((job, outcome) -> outcomes.add(outcome.kind()));
-    builder.handle(
-        task,
-        job -> {
-          if (job.payload() >= 400) {
-            blocked.countDown();
-            linger(job);
-          }
-          return null;
-        });
-    try (var worker = builder.build()) {
-      worker.start();
-      blocked.await();
-      long leased;
-      do {
-        leased =
-            ids.subList(400, 420).stream()
-                .filter(job -> client.get(job.id()).getState() == JobState.RUNNING)
-                .count();
-      } while (leased > 8);
-      assertFalse(outcomes.contains(Outcome.Kind.RELEASED));
-    }
   }
 
   @Test

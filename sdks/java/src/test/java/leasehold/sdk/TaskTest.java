@@ -3,6 +3,7 @@ package leasehold.sdk;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -16,6 +17,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -89,11 +91,63 @@ class TaskTest {
   }
 
   @Test
+  void takesNoHelperMethodOfARecordForAField() {
+    record Cart(List<String> items) {
+      public String getFirst() {
+        return items.get(0);
+      }
+
+      public List<String> getTags() {
+        return List.of("a");
+      }
+
+      public boolean isEmpty() {
+        return items.isEmpty();
+      }
+
+      @JsonProperty
+      public int getSize() {
+        return items.size();
+      }
+    }
+    var task = Task.of("cart", "q", Cart.class);
+    var cart = task.readPayload("{\"items\":[],\"tags\":[\"b\"]}");
+    assertEquals("{\"items\":[],\"size\":0}", task.job(cart).payloadJson());
+  }
+
+  @Test
+  void requiresNeitherIgnoredComponentsNorNullableArrayItems() {
+    record Sparse(@Nullable String[] gaps, @JsonIgnore String cache, @JsonIgnore int hits) {}
+    assertEquals(
+        "{\"gaps\":[null]}",
+        Task.of("sparse", "q", Sparse.class).job(new Sparse(new String[1], "x", 1)).payloadJson());
+  }
+
+  @Test
+  void readsAZonedTimeAsOtherInstants() {
+    var task = Task.of("zoned", "q", ZonedDateTime.class);
+    var json = "\"2031-03-04T05:06:07+02:00\"";
+    assertEquals(json, task.job(task.readPayload(json)).payloadJson());
+    assertMisfit("payload must be an RFC 3339 time with an offset", task, "3");
+  }
+
+  @Test
+  void readsOnlyFiniteNumbers() {
+    record Point(double x, Optional<Float> y) {}
+    var task = Task.of("point", "q", Point.class);
+    assertEquals(new Point(1, Optional.empty()), task.readPayload("{\"x\":1}"));
+    assertMisfit("payload.x must be a number", task, "{\"x\":\"NaN\"}");
+    assertMisfit("payload.y must be a number", task, "{\"x\":1,\"y\":1e99}");
+    assertMisfit("payload.x is required", task, "{}");
+  }
+
+  @Test
   void keepsEveryDigitAndCharacter() {
     var task = Task.of("typed", "q", Typed.class);
     var json =
         """
-        {"day":"2031-03-04","price":"0.000000010","big":9007199254740993,"t_shirt":"SMALL","extra":[1.10,"\\ud83d"]}""";
+        {"day":"2031-03-04","price":"0.000000010","big":9007199254740993,"t_shirt":"SMALL","extra":[1.10,"\\ud83d"]}\
+        """;
     assertEquals(json, task.job(task.readPayload(json)).payloadJson());
     assertEquals(
         new BigDecimal("1.10"), Task.of("price", "q", BigDecimal.class).readPayload("1.10"));
@@ -147,7 +201,8 @@ class TaskTest {
             .withGroup(null);
     assertEquals(
         """
-        {"retry":{"jitter":0.0,"baseSeconds":1.5},"cost":2,"runAt":"1970-01-01T00:00:00Z"}""",
+        {"retry":{"jitter":0.0,"baseSeconds":1.5},"cost":2,"runAt":"1970-01-01T00:00:00Z"}\
+        """,
         LINES.withDefaults(defaults).job(List.of(), call).options().toString());
     assertEquals(
         "{\"delaySeconds\":5.0,\"retry\":{\"jitter\":0.0},\"group\":\"g\",\"cost\":2}",

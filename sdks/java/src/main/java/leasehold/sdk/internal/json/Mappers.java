@@ -27,6 +27,7 @@ final class Mappers {
       JsonMapper.builder()
           .addModules(new JavaTimeModule(), new Jdk8Module(), new WireTypes())
           .annotationIntrospector(new RequiredComponents())
+          .accessorNaming(new ComponentsOnly())
           .defaultPropertyInclusion(
               JsonInclude.Value.construct(
                   JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))

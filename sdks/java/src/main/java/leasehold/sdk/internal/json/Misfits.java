@@ -78,7 +78,7 @@ final class Misfits {
       case "boolean", "Boolean" -> "true or false";
       case "String" -> "a string";
       case "BigDecimal" -> "a decimal";
-      case "Instant", "OffsetDateTime" -> "an RFC 3339 time with an offset";
+      case "Instant", "OffsetDateTime", "ZonedDateTime" -> "an RFC 3339 time with an offset";
       case "LocalDate" -> "a date, as YYYY-MM-DD";
       default -> "a valid " + type.getSimpleName();
     };

@@ -1,5 +1,6 @@
 package leasehold.sdk.internal.json;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JavaType;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import java.lang.reflect.AnnotatedArrayType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -37,6 +39,9 @@ final class RequiredComponents extends JacksonAnnotationIntrospector {
     }
     var component = components[parameter.getIndex()];
     var type = parameter.getType();
+    if (isIgnored(component)) {
+      return JsonSetter.Value.forValueNulls(type.isPrimitive() ? Nulls.AS_EMPTY : Nulls.DEFAULT);
+    }
     boolean isOptional = OPTIONALS.contains(type.getRawClass()) || isNullable(component);
     boolean needsItems = needsItems(type) && !hasNullableItems(component.getAnnotatedType());
     return JsonSetter.Value.construct(
@@ -69,7 +74,16 @@ final class RequiredComponents extends JacksonAnnotationIntrospector {
         .anyMatch(RequiredComponents::hasNullable);
   }
 
+  private static boolean isIgnored(RecordComponent component) {
+    var ignore = component.getAccessor().getAnnotation(JsonIgnore.class);
+    return ignore != null && ignore.value();
+  }
+
   private static boolean hasNullableItems(AnnotatedType type) {
+    if (type instanceof AnnotatedArrayType array) {
+      var item = array.getAnnotatedGenericComponentType();
+      return hasNullable(item) || hasNullableItems(item);
+    }
     return type instanceof AnnotatedParameterizedType generic
         && Stream.of(generic.getAnnotatedActualTypeArguments())
             .anyMatch(item -> hasNullable(item) || hasNullableItems(item));

@@ -17,6 +17,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.function.Function;
@@ -34,8 +35,10 @@ final class WireTypes extends SimpleModule {
 
   WireTypes() {
     super("leasehold");
+    setDeserializerModifier(new FiniteReader.Installer());
     fromText(Instant.class, text -> time(text).toInstant());
     fromText(OffsetDateTime.class, WireTypes::time);
+    fromText(ZonedDateTime.class, text -> time(text).toZonedDateTime());
     fromText(LocalDate.class, LocalDate::parse);
     fromText(UUID.class, WireTypes::uuid);
     fromText(BigDecimal.class, WireTypes::decimal);

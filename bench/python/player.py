@@ -26,9 +26,9 @@ def open_contender(name: str, assignment: Assignment) -> Contender:
         from with_celery import WithCelery
 
         return WithCelery(assignment, style)
-    from with_leasehold import WithAsyncio, WithThreads
+    from with_leasehold import WithAsyncio, WithoutTasks, WithThreads
 
-    return WithAsyncio(assignment) if style == "asyncio" else WithThreads(assignment)
+    return {"threads": WithThreads, "asyncio": WithAsyncio, "untyped": WithoutTasks}[style](assignment)
 
 
 def enqueue_for(contender: Contender, seconds: float) -> Outcome:

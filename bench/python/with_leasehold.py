@@ -1,4 +1,4 @@
-"""The shipped SDK, with a typed task. Whatever is not named here is its default."""
+"""The shipped SDK. Whatever is not named here is its default."""
 
 import asyncio
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class WithThreads:
     def __init__(self, assignment: Assignment) -> None:
         self._url, self._key = assignment["serverUrl"], assignment["key"]
         self._client = Leasehold(self._url, self._key)
-        self._worker = Worker(client=self._client, concurrency=CALLERS)
+        self._worker = Worker(QUEUE, client=self._client, concurrency=CALLERS)
         self._database = psycopg.connect(assignment["databaseUrl"], autocommit=True)
 
     def enqueue_all(self, next_number: Callable[[], int | None]) -> None:
@@ -47,6 +47,17 @@ class WithThreads:
     def unfinished(self) -> int:
         [(count,)] = self._database.execute("select count(*) from leasehold.live_jobs")
         return int(count)
+
+
+class WithoutTasks(WithThreads):
+    """A plain handler that has no task gets a new thread for each job."""
+
+    def enqueue_all(self, next_number: Callable[[], int | None]) -> None:
+        in_threads(lambda n: self._client.enqueue(QUEUE, {"n": n, "text": FILLER}), next_number, CALLERS)
+
+    def work(self) -> None:
+        self._worker.handler()(lambda job: see(job.payload["n"]))
+        self._worker.run()
 
 
 class WithAsyncio(WithThreads):

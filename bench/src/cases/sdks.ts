@@ -9,6 +9,7 @@ const MEASURED = [COLUMNS.enqueue, COLUMNS.work];
 const TARGETS: [ours: EntrantId, times: number, rivals: EntrantId[]][] = [
   ['python-threads', 3, CELERY],
   ['python-asyncio', 3, CELERY],
+  ['python-untyped', 3, CELERY],
   ['go', 1, ['river']],
 ];
 
@@ -20,7 +21,7 @@ export const sdks: Case = {
   async run(lab) {
     const { rounds, tables } = await runContest(lab, {
       title: 'From Python and Go',
-      entrants: ['python-threads', 'python-asyncio', ...CELERY, 'go', 'river'],
+      entrants: ['python-threads', 'python-asyncio', 'python-untyped', ...CELERY, 'go', 'river'],
       columns: MEASURED,
     });
     const figures = TARGETS.flatMap(([ours, times, rivals]) =>

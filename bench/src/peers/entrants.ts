@@ -33,6 +33,7 @@ export const ENTRANTS = {
   go: { name: 'Leasehold from Go', language: 'go', module: 'leasehold', server: 'leasehold' },
   'python-threads': fromPython('threads'),
   'python-asyncio': fromPython('asyncio'),
+  'python-untyped': { ...fromPython('untyped'), name: 'Leasehold from Python without tasks' },
   'celery-prefork': celery('prefork'),
   'celery-threads': celery('threads'),
   'celery-gevent': celery('gevent'),

@@ -50,6 +50,7 @@ describeClusters("the next build goes in beside today's and the released ones", 
       [START, 'select array_agg(rank),', 'select array_agg(priority::integer), array_agg(rank),'],
       [LEASED, 'interface LeasedColumns {', '$& readonly priorities: readonly number[];'],
       [LEASED, 'const job: ClaimedJob = {', '$& priority: columns.priorities[n] as number,'],
+      ['src/client/testing/stored-job.ts', "leaseToken: 'test',", '$& priority: this.given.priority ?? 0,'],
       ['src/contract/claim.ts', "'A job that is leased to the caller.', {", '$& priority: Type.Integer(),'],
     ]);
     await api.enqueue('new', { priority: 7 });

@@ -48,7 +48,13 @@ try {
   }
   if (options.node) env.PATH = options.node + delimiter + env.PATH;
   const node = options.node ? join(options.node, 'node') : process.execPath;
-  const vitest = spawn(node, ['node_modules/vitest/vitest.mjs', 'run', ...files], { env, stdio: 'inherit' });
+  // These are slow, and are about a worker's processes, so only another Node can change their outcome.
+  const skipped =
+    options.node || files.length > 0 ? [] : ['--exclude', 'test/client/{work-*,process-guard.test.ts}'];
+  const vitest = spawn(node, ['node_modules/vitest/vitest.mjs', 'run', ...skipped, ...files], {
+    env,
+    stdio: 'inherit',
+  });
   const [code] = await once(vitest, 'exit');
   process.exitCode = code ?? 1;
 } finally {

@@ -33,6 +33,6 @@ export function describeEnvironment(postgres: Postgres, build: string): Record<s
     River: /riverqueue\/river v(\S+)/.exec(read('go/go.mod'))?.[1] ?? 'unknown',
     BullMQ: packageVersion('bullmq'),
     Python: output('python3', ['--version'], /Python (\S+)/),
-    Celery: /celery.*==(\S+)/.exec(read('python/requirements.txt'))?.[1] ?? 'unknown',
+    Celery: /celery\[redis\]==(\S+)/.exec(read('python/requirements.txt'))?.[1] ?? 'unknown',
   };
 }

@@ -1,13 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { cleanUp, describeIf, spawnLeasehold, until } from '../support/index.ts';
+import { cleanUp, describeIf, FROM_SOURCE, spawnLeasehold, until } from '../support/index.ts';
 
 export const describeLinux = describeIf(process.platform === 'linux', 'Linux');
 
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
 const RUN_SCRIPT = ['sh', '-c', 'say() { echo "<$LEASEHOLD_JOB_ID $1 $2>" >&2; }; eval "$(jq -r .)"'];
 
 /**
@@ -21,7 +17,7 @@ export function startScriptWorker(
 ) {
   const queue = randomUUID();
   const worker = spawnLeasehold(['work', '--queue', queue, ...flags, '--', ...command], {
-    command: [...through, process.execPath, '--import', TSX, MAIN],
+    command: [...through, ...FROM_SOURCE],
     env: { LEASEHOLD_URL: url, ...env },
   });
   const logs = (pattern) => until(() => worker.output.stderr.match(pattern));

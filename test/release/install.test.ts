@@ -1,19 +1,12 @@
-import { execFile } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { cloneWorkTree } from '../support/clone.ts';
+import { execute } from '../support/execute.ts';
 import { spawnServe, temporaryFolder } from '../support/index.ts';
 
-/** A user's shell has none of what `npm run` and vitest set for this process. */
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package|lifecycle|command|config_local)|NODE_ENV)/.test(name),
-  ),
-);
-const exec = (cwd, program, ...args) => promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 });
+const exec = (cwd, ...command) => execute(command, { cwd });
 
 async function expectWorkingService(command, cwd) {
   const serving = await spawnServe(
@@ -62,7 +55,7 @@ describe('from a bare clone', () => {
   async function tarball() {
     const folder = temporaryFolder();
     const [{ filename, files }] = JSON.parse(
-      (await exec(clone, 'npm', 'pack', '--json', `--pack-destination=${folder}`)).stdout,
+      await exec(clone, 'npm', 'pack', '--json', `--pack-destination=${folder}`),
     );
     const tops = new Set(files.map(({ path }) => path.split('/')[0]));
     expect(tops).toEqual(
@@ -90,6 +83,6 @@ describe('from a bare clone', () => {
     writeFileSync(join(project, 'consumer.ts'), CONSUMER);
     const options = ['--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node'];
     await exec(project, resolve('node_modules/.bin/tsc'), ...options, 'consumer.ts');
-    expect((await exec(project, process.execPath, 'consumer.js', url)).stdout).toBe('ready\n');
+    expect(await exec(project, process.execPath, 'consumer.js', url)).toBe('ready\n');
   });
 });

@@ -5,7 +5,7 @@ export { apiAt } from './api.ts';
 export { createDatabase, own, temporaryFolder } from './database.ts';
 export { startInstance, startStack } from './instances.ts';
 export { freePort, urlWith } from './ports.ts';
-export { spawnLeasehold, spawnServe } from './processes.ts';
+export { FROM_SOURCE, spawnLeasehold, spawnServe } from './processes.ts';
 export { describeIf, describePostgres, onPostgres, run } from './run.ts';
 export { catchUpUntil, until } from './until.ts';
 export { cleanUp };

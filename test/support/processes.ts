@@ -9,7 +9,7 @@ import { run } from './run.ts';
 import { until } from './until.ts';
 
 const TSX = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-const FROM_SOURCE = [
+export const FROM_SOURCE = [
   process.execPath,
   '--import',
   TSX,

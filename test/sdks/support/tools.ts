@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
+
+export { execute } from '../../support/execute.ts';
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
@@ -33,20 +33,3 @@ export const CLONE = join(WORKSHOP, 'clone');
 
 /** Where a language's SDK and programs are installed. It is kept between runs. */
 export const folderOf = (language) => join(WORKSHOP, language);
-
-/** A user's shell has none of what `npm run` and vitest set for this process. */
-const SHELL_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package|lifecycle|command|config_local)|NODE_ENV|LEASEHOLD_(URL|KEY))/.test(name),
-  ),
-);
-
-/** Runs a command, by default in the repository, and gives its output. A failure carries all that it printed. */
-export async function execute([file, ...args], { env = {}, cwd = inRepository('') } = {}) {
-  try {
-    const options = { cwd, env: { ...SHELL_ENV, ...env }, maxBuffer: 2 ** 26 };
-    return (await promisify(execFile)(file, args, options)).stdout;
-  } catch (error) {
-    throw new Error(`${error.message}\n${error.stdout ?? ''}`);
-  }
-}

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Table } from '../cases/case.ts';
+import type { Figure, Table } from '../cases/case.ts';
 import { CONTESTS } from '../cases/index.ts';
 import type { Result } from '../run.ts';
 import { chart } from './chart.ts';
@@ -16,6 +16,9 @@ const RESULTS = 'bench/results.md';
 const section = (level: string, table: Table): string => `${level} ${table.title}\n\n${formatTable(table)}`;
 
 const isContest = (result: Result): boolean => CONTESTS.some(({ name }) => name === result.case);
+
+/** A contest's rates stand in the manual's table, so its targets do not repeat them. */
+const withoutRates = ({ detail: _, ...figure }: Figure): Figure => figure;
 
 function measuredOn({ environment, at }: Result): string {
   const { Leasehold, PostgreSQL, Node, Machine, 'Stolen time': stolen } = environment;
@@ -33,7 +36,7 @@ function peersParts({ environment, at }: Result, compared: Table): string[] {
 
 /** Of the other contests, which stand only in the manual. */
 function contestParts(result: Result, compared: Table): string[] {
-  const targets = result.figures.filter(({ target }) => target).map(({ detail: _, ...figure }) => figure);
+  const targets = result.figures.filter(({ target }) => target).map(withoutRates);
   const notes = result.figures
     .filter(({ target }) => !target)
     .map((figure) => `${figure.name}: ${formatFigure(figure)}.`);
@@ -43,9 +46,8 @@ function contestParts(result: Result, compared: Table): string[] {
 
 function resultParts(result: Result): string[] {
   const { figures, tables = [] } = result;
-  // The peers' rates stand in the manual's table, so their targets do not repeat them.
   const inManual = isContest(result);
-  const targets = inManual ? figures.map(({ detail: _, ...figure }) => figure) : figures;
+  const targets = inManual ? figures.map(withoutRates) : figures;
   return [
     measuredOn(result),
     ...(targets.length > 0 ? [formatTable(figureTable(targets))] : []),

@@ -3,7 +3,8 @@ import type { Lab } from '../harness/lab.ts';
 import { percentile, spread } from '../statistics.ts';
 import { WORKLOADS, type Workload } from './contender.ts';
 import { chooseEntrants, type EntrantId } from './entrants.ts';
-import { type Conditions, type Scores, takeTurn } from './turn.ts';
+import type { Conditions } from './seat.ts';
+import { type Scores, takeTurn } from './turn.ts';
 
 export interface Column {
   title: string;
@@ -45,7 +46,7 @@ interface Standings {
 export const unitOf = ({ share, steps }: Column): string => (share ? 'ms' : `${steps ? 'steps' : 'jobs'}/s`);
 const heading = (column: Column): string => `${column.title}, ${unitOf(column)}`;
 
-/** A ratio is taken within a round, where the two ran one after the other, so that the machine's drift cancels. */
+/** A ratio is taken within a round, where the two shared a turn. */
 function compareBuilds(rounds: Rounds, columns: Column[], commit: string): Table {
   const rows = columns.flatMap((column) => {
     const [today, earlier] = [rounds('leasehold', column), rounds('earlier', column)];
@@ -66,14 +67,17 @@ export async function runContest(lab: Lab, contest: Contest): Promise<Standings>
   const { workloads: asked, against } = lab.options;
   const columns = contest.columns.filter(({ workload }) => asked?.includes(workload) ?? true);
   const workloads = WORKLOADS.filter((workload) => columns.some((column) => column.workload === workload));
-  const entrants = [...chooseEntrants(contest.entrants, lab.options)];
+  const parties = chooseEntrants(contest.entrants, lab.options);
+  const entrants = parties.flat();
   if (entrants.length === 0 || columns.length === 0)
     throw new Error('This case has none of those contenders or workloads.');
   const turns = new Map<string, Scores[]>(entrants.map(([id]) => [id, []]));
   for (let round = 0; round < lab.options.rounds; round++) {
-    for (const [id, entrant] of round % 2 ? entrants.toReversed() : entrants) {
-      const possible = workloads.filter((workload) => workload !== 'ahead' || entrant.fetchesAhead);
-      turns.get(id)?.push(await takeTurn(lab, entrant, possible, contest.conditions));
+    for (const party of round % 2 ? parties.map((ids) => ids.toReversed()).toReversed() : parties) {
+      const seated = party.map(([, entrant]) => entrant);
+      const possible = workloads.filter((workload) => workload !== 'ahead' || seated[0]?.fetchesAhead);
+      const scores = await takeTurn(lab, seated, possible, contest.conditions);
+      for (const [index, [id]] of party.entries()) turns.get(id)?.push(scores[index] as Scores);
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Options } from '../harness/lab.ts';
-import type { Entrant } from './turn.ts';
+import type { Entrant } from './seat.ts';
 
 const LEASEHOLD: Entrant = {
   name: 'Leasehold',
@@ -45,13 +45,16 @@ export const ENTRANTS = {
 
 export type EntrantId = keyof typeof ENTRANTS;
 
-/** An earlier commit stands next to today's build, so that each goes first in every other round. */
-export function chooseEntrants(ids: EntrantId[], { contenders, against }: Options): Map<string, Entrant> {
-  const chosen = new Map<string, Entrant>();
-  for (const id of ids.filter((id) => contenders?.includes(id) ?? true)) {
-    chosen.set(id, ENTRANTS[id]);
-    if (id === 'leasehold' && against)
-      chosen.set('earlier', { ...LEASEHOLD, name: `Leasehold at ${against.commit}`, dist: against.dist });
-  }
-  return chosen;
+/** By id. Those in one list share their turns, as an earlier commit does with today's build. */
+export function chooseEntrants(ids: EntrantId[], { contenders, against }: Options): [string, Entrant][][] {
+  return ids
+    .filter((id) => contenders?.includes(id) ?? true)
+    .map((id) => {
+      if (id !== 'leasehold' || !against) return [[id, ENTRANTS[id]]];
+      const earlier = { ...LEASEHOLD, name: `Leasehold at ${against.commit}`, dist: against.dist };
+      return [
+        [id, LEASEHOLD],
+        ['earlier', earlier],
+      ];
+    });
 }

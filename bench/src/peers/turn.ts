@@ -1,103 +1,82 @@
-import { createDatabase } from '../harness/database.ts';
-import { measureRoundTripMs, startDetour } from '../harness/detour.ts';
 import type { Lab } from '../harness/lab.ts';
-import { startRedis } from '../harness/redis.ts';
-import { startService } from '../harness/service.ts';
 import { leastDisturbed } from '../harness/stolen-time.ts';
-import { cpuSeconds, familyCpuSeconds, startMeters } from '../harness/usage.ts';
 import { median } from '../statistics.ts';
-import type { Outcome, Step, Workload } from './contender.ts';
-import { type Program, startPlayer } from './player.ts';
+import type { Workload } from './contender.ts';
+import { type Conditions, type Entrant, type Metered, type Seat, takeSeat } from './seat.ts';
 
 /** With fewer, a round's p99 would be one of its few slowest samples. */
 const FEWEST_PICK_UPS = 400;
 /** Of a timed run's length. The warm-up opens the connections, lets the JIT compile, and shows the rate. */
 const WARM_UP_SHARE = 1 / 8;
-
-/** Before a pick-up, every contender must have gone back to waiting: time for its last calls and their trips. */
-const idleMs = (roundTripMs: number): number => 8 + 4 * Math.ceil(roundTripMs);
-
-/** What is the same for all entrants of a case. */
-export interface Conditions {
-  /** Added to every round trip to PostgreSQL. */
-  roundTripMs?: number;
-  /** Of the library or the client. Default 1. */
-  instances?: number;
-  /** Replaces the size of each library's pool. Leasehold's service keeps its default. */
-  pool?: number;
-}
-
-export interface Entrant extends Program {
-  name: string;
-  /** What it needs beside a database. */
-  server?: 'leasehold' | 'redis';
-  /** The build of Leasehold's service and client, if not today's. */
-  dist?: string;
-  /** Whether it has a setting that leases jobs before a slot is free. */
-  fetchesAhead?: boolean;
-}
+/** Into how many parts a run is cut when two builds share a turn. */
+const SLICES = 16;
 
 /** For each workload its rate or all its pick-up times, and with a detour the milliseconds of a round trip. */
 export type Scores = Partial<Record<Workload | 'roundTrip', number[]>>;
 
-/** Gives one contender a fresh database, and runs its process through the workloads. */
+/** Runs contenders through the workloads: one alone, or several a slice at a time. Gives the scores of each. */
 export async function takeTurn(
   lab: Lab,
-  entrant: Entrant,
+  entrants: Entrant[],
   workloads: Workload[],
-  { roundTripMs = 0, instances = 1, pool }: Conditions = {},
-): Promise<Scores> {
-  if (workloads.length === 0) return {};
-  const { dist = lab.options.dist, server } = entrant;
+  conditions?: Conditions,
+): Promise<Scores[]> {
+  if (workloads.length === 0) return entrants.map(() => ({}));
   await using parts = new AsyncDisposableStack();
-  const service =
-    server === 'leasehold' ? parts.use(await startService(lab, undefined, { dist, roundTripMs })) : undefined;
-  const redis = server === 'redis' ? parts.use(await startRedis(lab.folder)) : undefined;
-  const sql = service?.sql ?? parts.use(await createDatabase(lab.postgres));
-  const detour =
-    service?.detour ?? (roundTripMs ? parts.use(await startDetour(lab, sql.url, roundTripMs)) : undefined);
-  const scores: Scores = detour ? { roundTrip: [await measureRoundTripMs(detour.url)] } : {};
-  const player = parts.use(
-    startPlayer(entrant, {
-      databaseUrl: detour?.url ?? sql.url,
-      serverUrl: service?.api.url ?? redis?.url ?? '',
-      key: service?.api.key ?? '',
-      dist,
-      instances,
-      idleMs: idleMs(roundTripMs),
-      tune: pool ? { pool, ...lab.options.tune } : lab.options.tune,
-    }),
-  );
-  const meters = { ...lab.meters(), client: () => familyCpuSeconds(player.pid) };
-  if (detour) Object.assign(meters, { proxy: () => cpuSeconds(detour.pid) });
-  if (redis) Object.assign(meters, { database: () => familyCpuSeconds(redis.pid) });
-
-  async function metered(step: Step): Promise<Outcome & { used: Record<string, number> }> {
-    const read = startMeters(meters);
-    const outcome = await player.take(step);
-    return { ...outcome, used: { ...read(), elapsed: outcome.seconds } };
-  }
-
-  async function run(name: Workload, share: number): ReturnType<typeof metered> {
-    const seconds = share * lab.runSeconds;
-    if (name === 'latency') return metered({ name, seconds, jobs: lab.count(share * FEWEST_PICK_UPS) });
-    if (name === 'enqueue' || name === 'bulk') {
-      await sql.rows('vacuum analyze');
-      return metered({ name, seconds });
-    }
-    return lab.pace(`${entrant.name}: ${name}`).lasting(seconds, async (jobs) => {
-      await player.take({ name: 'stock', jobs });
-      await sql.rows('vacuum analyze');
-      return metered({ name });
-    });
-  }
+  const seats: Seat[] = [];
+  for (const entrant of entrants) seats.push(parts.use(await takeSeat(lab, entrant, conditions)));
+  const scores = seats.map(({ roundTrip }): Scores => (roundTrip ? { roundTrip: [roundTrip] } : {}));
 
   for (const workload of workloads) {
-    await run(workload, WARM_UP_SHARE);
-    const { jobs, seconds, pickUpMs, used } = await leastDisturbed(() => run(workload, 1));
-    const values = pickUpMs ?? [jobs / seconds];
-    scores[workload] = values;
-    lab.record(`${entrant.name}: ${workload}`, median(values), used);
+    let warmUp = { jobs: 0, seconds: 0 };
+    for (const seat of seats) warmUp = await run(lab, seat, workload, WARM_UP_SHARE);
+    const runs =
+      seats.length === 1
+        ? [await leastDisturbed(() => run(lab, seats[0] as Seat, workload, 1))]
+        : await inSlices(lab, seats, workload, warmUp.jobs / warmUp.seconds);
+    for (const [index, { jobs, seconds, pickUpMs, used }] of runs.entries()) {
+      const values = pickUpMs ?? [jobs / seconds];
+      (scores[index] as Scores)[workload] = values;
+      lab.record(`${seats[index]?.name}: ${workload}`, median(values), used);
+    }
   }
   return scores;
+}
+
+/** Lasts `share` of a timed run. With a `rate`, workers get the jobs for that, and may end sooner. */
+async function run(lab: Lab, seat: Seat, name: Workload, share: number, rate?: number): Promise<Metered> {
+  const seconds = share * lab.runSeconds;
+  if (name === 'latency') return seat.take({ name, seconds, jobs: lab.count(share * FEWEST_PICK_UPS) });
+  if (name === 'enqueue' || name === 'bulk') {
+    await seat.vacuum();
+    return seat.take({ name, seconds });
+  }
+  const workOff = async (jobs: number): Promise<Metered> => {
+    await seat.take({ name: 'stock', jobs });
+    await seat.vacuum();
+    return seat.take({ name });
+  };
+  return rate
+    ? workOff(Math.ceil(rate * seconds))
+    : lab.pace(`${seat.name}: ${name}`).lasting(seconds, workOff);
+}
+
+/** A machine's speed drifts by more in five seconds than two builds differ. In short slices it is the same for both. */
+async function inSlices(lab: Lab, seats: Seat[], workload: Workload, rate: number): Promise<Metered[]> {
+  const slices = new Map(seats.map((seat) => [seat, [] as Metered[]]));
+  for (let slice = 0; slice < SLICES; slice++) {
+    for (const seat of slice % 2 ? seats.toReversed() : seats) {
+      slices.get(seat)?.push(await run(lab, seat, workload, 1 / SLICES, rate));
+    }
+  }
+  return [...slices.values()].map((runs) => runs.reduce(sumOf));
+}
+
+function sumOf(a: Metered, b: Metered): Metered {
+  return {
+    jobs: a.jobs + b.jobs,
+    seconds: a.seconds + b.seconds,
+    pickUpMs: a.pickUpMs?.concat(b.pickUpMs ?? []),
+    used: Object.fromEntries(Object.entries(a.used).map(([who, time]) => [who, time + (b.used[who] ?? 0)])),
+  };
 }

@@ -26,11 +26,18 @@ function arrayOf(oid: number, parseItem: Parser = (item) => item): [number, Pars
     Array.isArray(item) ? item.map(parseNested) : item === null ? null : parseItem(item as string);
   const parsePlain = (item: string): unknown =>
     item === 'NULL' ? null : parseItem(item.startsWith('"') ? item.slice(1, -1) : item);
-  return [
-    oid,
-    (text) =>
-      PLAIN_ARRAY.test(text) ? (text.match(ITEMS) ?? []).map(parsePlain) : parseNested(parseAny(text)),
-  ];
+  return [oid, (text) => (PLAIN_ARRAY.test(text) ? parseAll(text, parsePlain) : parseNested(parseAny(text)))];
+}
+
+/** Jobs that are claimed together are much alike, so an item is often the same as the one before. */
+function parseAll(text: string, parse: Parser): unknown[] {
+  const items =
+    text === '{}' || text.includes('"') ? (text.match(ITEMS) ?? []) : text.slice(1, -1).split(',');
+  let value: unknown;
+  return items.map((item, index) => {
+    if (index === 0 || item !== items[index - 1]) value = parse(item);
+    return value;
+  });
 }
 
 const OWN_PARSERS = new Map<number, Parser>([

@@ -23,10 +23,9 @@ export function serialiser({ properties, required = [], items }: Schema): Writer
 
   const fields = Object.entries(properties).map(([name, schema]) => ({
     name,
-    first: `{"${name}":`,
-    later: `,"${name}":`,
     optional: !required.includes(name),
-    write: serialiser(schema),
+    first: memberWriter(`{"${name}":`, serialiser(schema)),
+    later: memberWriter(`,"${name}":`, serialiser(schema)),
   }));
   return (value, aside) => {
     if (value === null || value === undefined || value instanceof RawJson) return writeLeaf(value, aside);
@@ -34,9 +33,21 @@ export function serialiser({ properties, required = [], items }: Schema): Writer
     for (const field of fields) {
       const member = (value as Record<string, unknown>)[field.name];
       if (member === undefined && field.optional) continue;
-      text += (text === '' ? field.first : field.later) + field.write(member, aside);
+      text += (text === '' ? field.first : field.later)(member, aside);
     }
     return text === '' ? '{}' : `${text}}`;
+  };
+}
+
+/** The jobs of one answer are alike in most fields, so a small value's text is kept for the next. */
+function memberWriter(label: string, write: Writer): Writer {
+  let [last, text]: [unknown, string] = [null, `${label}null`];
+  return (value, aside) => {
+    if (value === last) return text;
+    if (typeof value === 'object' && value !== null) return label + write(value, aside);
+    last = value;
+    text = label + write(value, aside);
+    return text;
   };
 }
 
@@ -62,6 +73,7 @@ function arrayWriter(writeItem: Writer): Writer {
 function writeLeaf(value: unknown, aside?: string[]): string {
   if (typeof value === 'string') return NEEDS_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
   if (value === null || value === undefined) return 'null';
+  if (typeof value === 'boolean' || Number.isFinite(value)) return `${value}`;
   if (!(value instanceof RawJson)) return JSON.stringify(value);
   if (!aside || value.text.length < LONG_VALUE) return value.text;
   aside.push(value.text);

@@ -16,7 +16,7 @@ export class Resource {
 
 /** Builds a path in which each value is exactly one segment. */
 export function path(literals: TemplateStringsArray, ...values: string[]): string {
-  return String.raw(literals, ...values.map(segment));
+  return values.reduce((text, value, index) => text + segment(value) + literals[index + 1], `${literals[0]}`);
 }
 
 function segment(value: string): string {

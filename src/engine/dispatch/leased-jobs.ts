@@ -17,9 +17,7 @@ export interface LeasedColumns {
   readonly timeoutAt: readonly (string | null)[];
   readonly priorities: readonly number[];
   readonly createdAt: readonly string[];
-  readonly rareFields: string;
-  readonly steps: string;
-  readonly checkpoints: string;
+  readonly rareFields: string | null;
   readonly metadata: string;
   readonly payloads: string;
 }
@@ -36,11 +34,8 @@ const NO_TAGS: string[] = [];
 /** In the order in which they were taken. `tokenBytes` has 16 for each. */
 export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes: Buffer): LeasedJob[] {
   const hex = tokenBytes.toString('hex', 0, 16 * columns.ranks.length);
-  const checkpoints = columns.checkpoints.split('\x01');
   const metadata = columns.metadata.split('\x01');
   const payloads = columns.payloads.split('\x01');
-  const rareFields = columns.rareFields.split('\x01');
-  const steps = columns.steps.split('\x01');
   const jobs = new Array<LeasedJob>(columns.ranks.length);
   for (const [n, rank] of columns.ranks.entries()) {
     const job: ClaimedJob = {
@@ -52,7 +47,7 @@ export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes
       cost: Number(columns.costs[n]),
       attempt: columns.attempts[n] as number,
       maxAttempts: columns.maxAttempts[n] as number,
-      checkpoint: rawOrNull(checkpoints[n] || null),
+      checkpoint: null,
       metadata: metadata[n] ? JSON.parse(metadata[n]) : null,
       leaseToken: uuidAt(hex, 32 * (rank - 1)),
       leaseExpiresAt: columns.leaseExpiresAt[n] ?? columns.usualExpiry,
@@ -63,16 +58,24 @@ export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes
       priority: columns.priorities[n],
       parentId: null,
       tags: NO_TAGS,
-      steps: stepsOf(steps[n]),
+      steps: undefined,
     };
-    if (rareFields[n]) Object.assign(job, JSON.parse(rareFields[n]));
     jobs[rank - 1] = {
       job,
       bytes: columns.bytes[n] as number,
       waitedSeconds: columns.waitedSeconds[n] as number,
     };
   }
+  if (columns.rareFields) addRareFields(jobs, columns.rareFields.split('\x01'));
   return jobs;
+}
+
+function addRareFields(jobs: readonly LeasedJob[], texts: readonly string[]): void {
+  for (let at = 0; at < texts.length; at += 3) {
+    const [rank, expiresAt, parentId, tags] = JSON.parse(texts[at] as string);
+    const [steps, checkpoint] = [stepsOf(texts[at + 1]), rawOrNull(texts[at + 2] || null)];
+    Object.assign((jobs[rank - 1] as LeasedJob).job, { expiresAt, parentId, tags, steps, checkpoint });
+  }
 }
 
 /** They stay text, like a payload. The route decides what its caller may see of them. */

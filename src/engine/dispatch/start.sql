@@ -1,11 +1,11 @@
 -- Jobs that have just been leased, with an array for each field, because a row for each job took a sixth of the
--- service's time. The last five hold JSON texts joined by chr(1), which JSON cannot contain, so that a large
--- payload needs no escaping. An empty text stands for none. Times are slow to write, so `lease_expires_at` is null
--- where it is the `usual_expiry`.
+-- service's time. The last three hold JSON texts joined by chr(1), which JSON cannot contain, so that a large
+-- payload needs no escaping. An empty text stands for none, and `rare_fields` has only the jobs that have any. Times
+-- are slow to write, so `lease_expires_at` is null where it is the `usual_expiry`.
 create type leasehold.leased_jobs as (
   ranks integer[], ids bigint[], types text[], costs bigint[], attempts integer[], max_attempts integer[],
   bytes integer[], waited_seconds float8[], usual_expiry timestamptz, lease_expires_at timestamptz[], timeout_at timestamptz[],
-  priorities integer[], created_at timestamptz[], rare_fields text, steps text, checkpoints text, metadata text, payloads text
+  priorities integer[], created_at timestamptz[], rare_fields text, metadata text, payloads text
 );
 
 -- Makes the picked jobs running. They are locked, so their rows are still where they were found. A job's rank is
@@ -52,13 +52,8 @@ begin
     array_agg(max_attempts), array_agg(input_bytes + coalesce(checkpoint_bytes, 0)), array_agg(waited),
     v_usual_expiry, array_agg(nullif(lease_expires_at, v_usual_expiry)), array_agg(v_at + make_interval(secs => timeout_seconds)),
     array_agg(priority::integer), array_agg(created_at),
-    string_agg(case
-      when num_nonnulls(expires_at, parent_id, tags) = 0 then '' else leasehold.rare_fields(expires_at, parent_id, tags)
-    end, chr(1)),
-    string_agg(case when step_count is null then '' else leasehold.steps_json(id) end, chr(1)),
-    string_agg(coalesce(
-      case when checkpoint_bytes is not null then (select checkpoint from leasehold.progress where job_id = id) end, ''
-    ), chr(1)),
+    string_agg(leasehold.rare_fields(rank, id, expires_at, parent_id, tags, step_count, checkpoint_bytes), chr(1))
+      filter (where num_nonnulls(expires_at, parent_id, tags, step_count, checkpoint_bytes) > 0),
     string_agg(coalesce(metadata, ''), chr(1)), string_agg(coalesce(payload, ''), chr(1))
   into leased
   from started
@@ -67,12 +62,17 @@ begin
   return leased;
 end $$;
 
--- The fields of a `ClaimedJob` that most jobs lack, as JSON.
-create function leasehold.rare_fields(p_expires_at timestamptz, p_parent_id bigint, p_tags text[]) returns text
-language plpgsql stable as $$
+-- What most jobs lack, as three texts: the job's rank with its small fields, its steps, and its checkpoint.
+create function leasehold.rare_fields(
+  p_rank integer, p_id bigint, p_expires_at timestamptz, p_parent_id bigint, p_tags text[], p_steps integer, p_checkpoint_bytes integer
+) returns text language plpgsql stable as $$
+declare
+  v_checkpoint text;
 begin
-  return json_build_object(
-    'expiresAt', leasehold.rfc3339(p_expires_at), 'parentId', p_parent_id::text, 'tags', coalesce(p_tags, '{}')
+  if p_checkpoint_bytes is not null then select checkpoint into v_checkpoint from leasehold.progress where job_id = p_id; end if;
+  return concat(
+    json_build_array(p_rank, leasehold.rfc3339(p_expires_at), p_parent_id::text, coalesce(p_tags, '{}')), chr(1),
+    case when p_steps is not null then leasehold.steps_json(p_id) end, chr(1), v_checkpoint
   );
 end $$;
 

@@ -66,6 +66,8 @@ begin
       case when descends then p_parent_id end as parent_id,
       case when descends or p_parent_id is null then v_schedule end as schedule
     from given
+  ), each_job as not materialized (
+    select new.*, n + later as job from new, generate_series(0, v_more) as later
   ), stored as (
     insert into leasehold.jobs (
       id, created_at, queue, payload, parent_id, schedule, run_id, from_step, on_finish_of, {{storedOptions}}
@@ -73,7 +75,7 @@ begin
     select p_ids[job], v_at, queue, p_payloads[job], parent_id, schedule,
       case when schedule is not null then coalesce(v_run_id, p_ids[job]) end,
       case when parent_id is not null then p_from_step end, coalesce(v_on_finish_of, p_on_finish_of[job]), {{storedOptions}}
-    from (select *, generate_series(n, n + v_more) as job from new) each_job
+    from each_job
   ), live as (
     insert into leasehold.live_jobs (
       id, position, run_at, input_bytes, in_line, state, queue, waiting_on, parent_id, schedule, expires_at,
@@ -82,7 +84,7 @@ begin
     select p_ids[job], p_ids[coalesce(place, job)], due, leasehold.input_bytes(p_payloads[job], metadata, tags),
       in_line, state, queue, case when waits then 'dependencies' end, parent_id, schedule,
       leasehold.live_expiry(expires_at, v_at), {{liveOptions except expires_at}}
-    from (select *, generate_series(n, n + v_more) as job from new) each_job
+    from each_job
   ), lanes as (
     select queue, state, priority, group_name, min(p_ids[coalesce(place, n)]) as floor, count(*) * (1 + v_more) as jobs
     from new group by queue, state, priority, group_name

@@ -6,14 +6,13 @@ import type { Engine } from '../engine/engine.ts';
 import { Collector, collectRecords } from '../engine/retention/collector.ts';
 import { sweepTicks } from '../engine/schedules/tick.ts';
 import { expire } from './expire.ts';
-import { promote } from './promote.ts';
+import { promote, wake } from './line-up.ts';
 import { rebuildIndexes } from './rebuild-indexes.ts';
 import { reclaim } from './reclaim.ts';
 import type { Task } from './runner.ts';
 import { trimReceipts, trimStarts } from './trim-expired.ts';
 import { trimNews } from './trim-news.ts';
 import { vacuum } from './vacuum.ts';
-import { wake } from './wake.ts';
 
 export function tasksFor(whole: Engine, { retention }: { retention: boolean }): Task[] {
   const engine = { ...whole, db: withShare(whole.db, 'maintenance') };

@@ -2,11 +2,12 @@ import type { Core } from '../core.ts';
 import { type News, NewsReader } from './news.ts';
 import { fitsOneTrip, type Trip } from './one-trip.ts';
 import type { PendingClaim } from './pending-claim.ts';
-import { POLL_MS, QueueDispatcher } from './queue-dispatcher.ts';
+import { QueueDispatcher } from './queue-dispatcher.ts';
 import { inTurns } from './rivals.ts';
 import { Tries } from './tries.ts';
 import type { Waiter } from './waiting-list.ts';
 import { WaitingRoom } from './waiting-room.ts';
+import { POLL_MS } from './waker.ts';
 
 /** A queue that nobody has claimed from for this long is forgotten. */
 const IDLE_MS = 120_000;

@@ -10,11 +10,10 @@ import type { Trip } from './one-trip.ts';
 import { demandOf, type PendingClaim, type Turn, wantsMore, widen } from './pending-claim.ts';
 import { emptyTally, Tallies, type Tally } from './tallies.ts';
 import { Trips } from './trips.ts';
-import { WaitingList } from './waiting-list.ts';
+import type { WaitingList } from './waiting-list.ts';
+import { Waker } from './waker.ts';
 
 const JOBS_PER_BATCH = 2000;
-const FIRST_RECHECK_MS = 5;
-export const POLL_MS = 500;
 
 /** A claim that has come to one of its queues. */
 export interface Visit {
@@ -33,7 +32,7 @@ interface Entry extends Visit, Turn {}
  */
 export class QueueDispatcher {
   readonly cache: LaneCache;
-  readonly waiting = new WaitingList();
+  readonly waiting: WaitingList;
   usedAt = performance.now();
   readonly #core: Core;
   readonly #news: NewsReader;
@@ -41,11 +40,8 @@ export class QueueDispatcher {
   readonly #entries: Entry[] = [];
   readonly #trips: Trips;
   readonly #tallies: Tallies;
+  readonly #waker: Waker;
   #busy = false;
-  #timer: NodeJS.Timeout | undefined;
-  /** Set while a job was seen but could not be had, for a reason that ends without news. */
-  #recheckMs: number | undefined;
-  #recheckAt = Number.POSITIVE_INFINITY;
 
   constructor(core: Core, news: NewsReader, watched: Set<QueueDispatcher>, queue: string) {
     this.#core = core;
@@ -54,6 +50,8 @@ export class QueueDispatcher {
     this.cache = new LaneCache(queue);
     this.#trips = new Trips(core, news, this.cache);
     this.#tallies = new Tallies(core, news, this.cache);
+    this.#waker = new Waker(news, this.cache, () => this.offer());
+    this.waiting = this.#waker.waiting;
   }
 
   /** Reads these queues' caches afresh, in one statement. One that is busy is read by its next claims. */
@@ -89,9 +87,8 @@ export class QueueDispatcher {
     return !this.#busy && this.#trips.areAllowed && this.cache.lanes.open === 0;
   }
 
-  /** When a waiting claim may have something to do without any news. */
   get nextDeadline(): number {
-    return Math.min(this.cache.nextDeadline, this.waiting.nextLook);
+    return this.#waker.nextDeadline;
   }
 
   /** Whether that is known without asking the database. */
@@ -130,23 +127,9 @@ export class QueueDispatcher {
   /** Wakes as many waiting claims as there seem to be jobs for. */
   offer(): void {
     if (this.#busy) return;
-    const { cache } = this;
-    cache.update(this.#news.now);
-    if (this.waiting.size === 0) {
-      cache.expected = 0;
-      this.#watched.delete(this);
-      return;
-    }
-    if (performance.now() >= this.#recheckAt) {
-      this.#recheckAt = Number.POSITIVE_INFINITY;
-      cache.version++;
-    }
-    if (cache.mayHaveJobs) this.waiting.wake(cache.version, Math.max(1, cache.expected));
-    this.waiting.wakeGatherers(cache.mayHaveJobs ? cache.version : undefined, this.#news.now);
-    cache.expected = 0;
-    if (cache.mayHaveJobs || Number.isFinite(this.nextDeadline)) this.#watched.add(this);
+    this.cache.update(this.#news.now);
+    if (this.#waker.wake()) this.#watched.add(this);
     else this.#watched.delete(this);
-    this.#setTimer();
   }
 
   get #hasCallers(): boolean {
@@ -169,15 +152,6 @@ export class QueueDispatcher {
 
   #readsNeeded(claim: PendingClaim): number {
     return this.cache.hasBlocked ? claim.readsAtCompletion : claim.readsAtArrival;
-  }
-
-  /** For what is due before the next poll. */
-  #setTimer(): void {
-    clearTimeout(this.#timer);
-    const delay = Math.min(this.nextDeadline - this.#news.now, this.#recheckAt - performance.now());
-    if (delay >= POLL_MS) return;
-    const look = (): void => this.offer();
-    this.#timer = setTimeout(() => this.#news.catchUp().then(look, () => {}), Math.ceil(delay)).unref();
   }
 
   async #serveAll(): Promise<void> {
@@ -313,14 +287,9 @@ export class QueueDispatcher {
     });
   }
 
-  /** Neither a rolled-back lock nor a lapsed reservation makes news. */
-  #planRecheck({ contended, draining }: Outcome, batch: ReadonlySet<Entry>): void {
-    for (const { claim } of batch) claim.contended ||= contended;
-    this.#recheckMs = contended
-      ? Math.min(POLL_MS, 2 * (this.#recheckMs ?? FIRST_RECHECK_MS / 2))
-      : undefined;
-    const delay = this.#recheckMs ?? (draining ? POLL_MS : Number.POSITIVE_INFINITY);
-    this.#recheckAt = Math.min(this.#recheckAt, performance.now() + delay);
+  #planRecheck(outcome: Outcome, batch: ReadonlySet<Entry>): void {
+    for (const { claim } of batch) claim.contended ||= outcome.contended;
+    this.#waker.planRecheck(outcome);
   }
 }
 

@@ -3,7 +3,6 @@ package leasehold
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"leasehold/internal/inspect"
@@ -54,7 +53,7 @@ func (t Task[Payload, Result]) HandleBatch(
 		if !inspect.IsNil(err) {
 			return err
 		} else if len(outcomes) != len(members) {
-			return fmt.Errorf("the batch handler gave %d outcomes for %d jobs, and must give one for each", len(outcomes), len(members))
+			return forGood("invalid_result", "the batch handler gave %d outcomes for %d jobs, and must give one for each", len(outcomes), len(members))
 		}
 		for index, m := range members {
 			m.result, m.err = typedResult[Result]{outcomes[index].Result}, outcomes[index].Err

@@ -44,6 +44,16 @@ func TestWhatGoesWrongInABatchIsEveryJobsButAMisfitFailsAlone(t *testing.T) {
 	}
 }
 
+func TestAWrongNumberOfOutcomesFailsTheJobsForGood(t *testing.T) {
+	queue := queueWith(t, divide.Job(1))
+	queue.AllowFailures = true
+	handler := divide.HandleBatch(func(context.Context, shareJobs) (shareOutcomes, error) { return nil, nil })
+	reports := queue.Drain(leasehold.Worker{Tasks: []leasehold.TaskHandler{handler}})
+	if len(reports) != 1 || codeOf(reports[0].Err) != "invalid_result" {
+		t.Errorf("got %+v, want one run that ends in invalid_result", reports)
+	}
+}
+
 func TestEachJobOfABatchHasItsOwnOutcome(t *testing.T) {
 	queue := leaseholdtest.NewQueue(t)
 	_, err := queue.Client.EnqueueBulk(t.Context(), divide.Job(1), divide.Job(0), divide.Job(1))

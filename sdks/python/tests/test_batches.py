@@ -48,6 +48,13 @@ def test_a_mistake_is_named(function: Any, words: str) -> None:
     assert words in error.message
 
 
+def test_a_wrong_number_of_outcomes_fails_the_jobs_for_good() -> None:
+    queue = TestQueue()
+    queue.client.enqueue(measure, "a")
+    queue.drain({measure: BatchHandler(lambda jobs: [])}, raise_on_failure=False)
+    assert [error.code for error in queue.enqueued()[0].errors] == ["invalid_result"]
+
+
 def test_processes_are_refused() -> None:
     with pytest.raises(ValueError, match="processes"):
         Worker(processes=True).batch_handler(measure)

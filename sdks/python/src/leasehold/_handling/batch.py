@@ -90,6 +90,7 @@ class BatchHandler:
             f"The batch handler got {len(members)} jobs and returned {given}. "
             "It must return a list with an outcome for each job, in order.",
             code="invalid_result",
+            retryable=False,
         )
 
 

@@ -12,7 +12,7 @@ export async function open({ databaseUrl, tune }: Assignment, sql: Sql): Promise
   execFileSync(pythonTool('absurdctl'), ['init', '-d', databaseUrl], {
     stdio: ['ignore', 'ignore', 'inherit'],
   });
-  const db = lastingPool({ connectionString: databaseUrl, max: tune.pool ?? 25 });
+  const db = lastingPool({ connectionString: databaseUrl, max: tune.pool ?? 64 });
   const app = new Absurd({ db, queueName: QUEUE });
   await app.createQueue();
   let current: Tally | undefined;

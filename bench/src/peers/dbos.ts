@@ -8,7 +8,7 @@ import { checkRecorded, tenSteps, unfinishedIn } from './ten-steps.ts';
 
 /** Without `queued`, 64 loops call the workflow directly, which spares it the queue's statements and its polling. */
 export async function open({ databaseUrl, tune }: Assignment, sql: Sql, queued = true): Promise<Contender> {
-  const { pool = 25, poll = 10 } = tune;
+  const { pool = 10, poll = 10 } = tune;
   // Its queue starts workflows as soon as they are enqueued, so the first 64 wait here for the shift.
   let shift = Promise.withResolvers<Tally>();
   const workflow = DBOS.registerWorkflow(

@@ -11,6 +11,12 @@ const parse = (schema, body) =>
   bodyParser(schema, LIMITS)(typeof body === 'string' ? body : JSON.stringify(body));
 
 describe('a refusal names the field and the cure', () => {
+  test('splitting is advised only where it helps', () => {
+    const jobs = Array(LIMITS.jobsPerEnqueue + 1).fill({ queue: 'q' });
+    expect(() => parse(BulkEnqueueRequest, { jobs })).toThrow('at most 10000 items. Split the request.');
+    expect(() => parse(NewJob, { tags: Array(17).fill('a') })).toThrow(/^tags must have at most 16 items\.$/);
+  });
+
   test.each([
     [{ priorty: 1 }, 'priorty is not a known field. Did you mean priority?'],
     [{ max_attempts: 1 }, 'Did you mean maxAttempts?'],

@@ -116,6 +116,8 @@ function independentReader(item: Schema, rules: Rules, { properties = {} }: Sche
 function arrayReader({ items = {}, minItems = 0, maxItems = Infinity }: Schema, rules: Rules): Reader {
   const alone = items.properties && rules.itemAlone;
   const read = alone ? independentReader(items, rules, alone) : reader(items, rules);
+  // Jobs and steps can go in several calls. One job's tags, or one wait's signals, cannot.
+  const cure = items.properties ? ' Split the request.' : '';
   return (scanner) => {
     if (scanner.peek() !== OPEN_ARRAY) refuse(scanner, 'a list');
     const start = scanner.at;
@@ -130,7 +132,7 @@ function arrayReader({ items = {}, minItems = 0, maxItems = Infinity }: Schema, 
       if (items.properties) scanner.beforeItem(start, array);
       if (array.length === maxItems) {
         scanner.span();
-        throw new BadField(`must have at most ${maxItems} items. Split the request.`);
+        throw new BadField(`must have at most ${maxItems} items.${cure}`);
       }
       try {
         array.push(read(scanner));

@@ -45,8 +45,8 @@ function memberWriter(label: string, write: Writer): Writer {
   return (value, aside) => {
     if (value === last) return text;
     if (typeof value === 'object' && value !== null) return label + write(value, aside);
-    last = value;
     text = label + write(value, aside);
+    last = value;
     return text;
   };
 }

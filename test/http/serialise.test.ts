@@ -23,6 +23,12 @@ test('raw values are spliced in, missing ones are null, and private ones stay ou
   expect(text).not.toMatch(/slot|completed/);
 });
 
+test('a value that cannot be written never gets the text of an earlier answer', () => {
+  const write = serialiser(EnqueuedJob);
+  write({ id: '1', duplicate: false });
+  for (let tries = 0; tries < 2; tries++) expect(() => write({ id: 2n, duplicate: false })).toThrow();
+});
+
 test('long raw values come as parts of their own, which add up to the same text', () => {
   const long = (letter) => new RawJson(JSON.stringify(letter.repeat(20_000)));
   const answer = {

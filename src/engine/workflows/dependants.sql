@@ -32,6 +32,8 @@ begin
   from (select id, leasehold.broken_dependency(id) as cause from unnest(v_ids) as id offset 0) reviewed;
 
   if v_doomed is not null then
+    -- The clock is read again, since a dependency may have finished after `p_at`.
+    p_at := leasehold.now();
     perform leasehold.blame_relatives(v_doomed, v_causes, 'dependency_failed', 'Dependency', p_at);
     perform leasehold.finish_jobs(v_doomed, 'cancelled', 'dependency', p_at);
   end if;

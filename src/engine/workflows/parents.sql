@@ -27,6 +27,8 @@ begin
     order by p.id for update
   ) done;
 
+  -- The clock is read again, since a child may have finished after `p_at`.
+  p_at := leasehold.now();
   if v_completed is not null then perform leasehold.finish_jobs(v_completed, 'completed', 'children', p_at); end if;
   if v_failed is not null then
     perform leasehold.blame_relatives(v_failed, v_causes, 'child_failed', 'Child', p_at);

@@ -48,7 +48,8 @@ begin
     seconds := date_part('epoch', v_at - parent.started_at);
     if not exists (select from leasehold.live_jobs c where c.parent_id = parent.id) then
       state := 'completed';
-      related := (leasehold.finish_jobs(array[parent.id], state, 'complete', v_at)).related;
+      -- The clock is read again, since a child may have finished after `v_at`.
+      related := (leasehold.finish_jobs(array[parent.id], state, 'complete', leasehold.now())).related;
     elsif parent.cancel_requested then
       state := 'cancelled';
       related := true;

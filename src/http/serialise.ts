@@ -21,12 +21,15 @@ export function serialiser({ properties, required = [], items }: Schema): Writer
   if (items) return arrayWriter(serialiser(items));
   if (!properties) return writeLeaf;
 
-  const fields = Object.entries(properties).map(([name, schema]) => ({
-    name,
-    optional: !required.includes(name),
-    first: memberWriter(`{"${name}":`, serialiser(schema)),
-    later: memberWriter(`,"${name}":`, serialiser(schema)),
-  }));
+  const fields = Object.entries(properties).map(([name, schema]) => {
+    const write = serialiser(schema);
+    return {
+      name,
+      optional: !required.includes(name),
+      first: memberWriter(`{"${name}":`, write),
+      later: memberWriter(`,"${name}":`, write),
+    };
+  });
   return (value, aside) => {
     if (value === null || value === undefined || value instanceof RawJson) return writeLeaf(value, aside);
     let text = '';

@@ -32,6 +32,7 @@ export function copyDatabase(source: Database, target: Database): Promise<number
         if (table === 'leasehold.jobs') jobs = rows;
       }
       for (const sequence of SEQUENCES) await copySequence(from, to, sequence);
+      await copyInstallation(from, to);
       await to.query(statement('delete from leasehold.count_horizon'));
       return jobs;
     }),
@@ -46,6 +47,14 @@ async function assertEmpty(target: Queryable, table: string): Promise<void> {
 async function copySequence(from: Queryable, to: Queryable, sequence: string): Promise<void> {
   const [value] = await from.query<{ last: string }>(statement(`select last_value as last from ${sequence}`));
   await to.query(statement(`select setval('${sequence}', $1)`), [value?.last]);
+}
+
+/** So that the jobs keep their SQS message ids and webhook ids. */
+async function copyInstallation(from: Queryable, to: Queryable): Promise<void> {
+  const [row] = await from.query<{ id: string }>(
+    statement('select installation as id from leasehold.service'),
+  );
+  await to.query(statement('update leasehold.service set installation = $1'), [row?.id]);
 }
 
 async function copyTable(from: Queryable, to: Queryable, table: string): Promise<number> {

@@ -1061,6 +1061,11 @@ export const SIGNATURES = {
     },
     many: true,
   },
+  sqs_queue: {
+    takes: { p_queue: 'text' },
+    gives: { sqs: 'jsonb', defaults: 'jsonb', installation: 'uuid' },
+    many: true,
+  },
   suspend_jobs: {
     takes: {
       p_ids: 'int8[]',

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { boolean, check, integer, json, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, check, integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { leasehold, name, rowNumber, time, xid8 } from './schema.ts';
 
 /**
@@ -27,6 +27,8 @@ export const service = leasehold.table(
     seenAt: time('seen_at'),
     /** As the last instance to start was configured. For `leasehold.enqueue`. */
     maxPayloadBytes: integer('max_payload_bytes').notNull().default(1_048_576),
+    /** Tells this database's jobs from another's, in the ids that others drop repeats by. */
+    installation: uuid('installation').notNull().defaultRandom(),
   },
   () => [check('service_has_one_row', sql`only_row`)],
 );

@@ -46,7 +46,7 @@ export const jobs = leasehold.table(
     /** The schedule that made this job or its ancestor, and the id of the job that it made. */
     schedule: name('schedule'),
     runId: int8('run_id'),
-    /** The attempts that it had had when it was last replaced. Its retry delay counts from there. */
+    /** The attempts that it had had when it was last replaced or moved. Its retry delay counts from there. */
     attemptsReplaced: integer('attempts_replaced'),
     /** A job that it needed, and that was deleted without having completed. So it can never run. */
     lostDependency: int8('lost_dependency'),
@@ -63,6 +63,10 @@ export const jobs = leasehold.table(
     onFinishOf: int8('on_finish_of'),
     /** How many of its children were erased without having completed. They count as cancelled. Null until any is erased. */
     erasedChildren: integer('erased_children'),
+    /** The queue whose SQS redrive policy moved it here. */
+    movedFrom: name('moved_from'),
+    /** When its first attempt began, once that has failed in a queue with SQS settings. */
+    firstStartedAt: time('first_started_at'),
   },
   (t) => [
     index('jobs_by_parent').on(t.parentId, t.id).where(sql`parent_id is not null`),

@@ -28,6 +28,8 @@ export const queues = leasehold.table('queues', {
   onFinish: jsonb('on_finish'),
   /** The names of the limits that it shares. */
   limits: text('limits').array(),
+  /** What SQS calls have set that no other column holds. See `SqsSettings`. */
+  sqs: jsonb('sqs'),
 });
 
 /** Only groups with an override, a hold or a failure have a row. */

@@ -1,0 +1,7 @@
+import type { Action } from './call.ts';
+import { MESSAGE_ACTIONS } from './messages/actions.ts';
+
+/** By their names in SQS. */
+export const ACTIONS: Readonly<Record<string, Action>> = {
+  ...MESSAGE_ACTIONS,
+};

@@ -1,0 +1,3 @@
+import type { Action } from '../call.ts';
+
+export const MESSAGE_ACTIONS: Readonly<Record<string, Action>> = {};

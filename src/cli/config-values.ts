@@ -87,6 +87,19 @@ export const pathPrefix: Kind<string> = {
   read: (text) => (/^(\/(?!\.\.?(\/|$))[\w.~-]+)*\/?$/.test(text) ? text.replace(/\/$/, '') : undefined),
 };
 
+/** As a browser writes it, and without a final slash. It is secret since a mistaken one may hold a password. */
+export const siteUrl: Kind<string> = {
+  placeholder: 'url',
+  expected:
+    'a URL such as https://jobs.example or http://10.0.0.5:8080/eu, with no user or query, and only letters, digits and - . _ ~ in its path',
+  secret: true,
+  read(text) {
+    const [, origin = '', path = ''] = /^(https?:\/\/[^/\\?#@*\s]+)(.*)$/is.exec(text) ?? [];
+    const prefix = pathPrefix.read(path);
+    return prefix !== undefined && URL.canParse(origin) ? new URL(origin).origin + prefix : undefined;
+  },
+};
+
 const entriesOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
 /** As a browser writes it in `Origin`: in lower case, and without a final slash or a default port. */

@@ -11,6 +11,7 @@ import {
   pathPrefix,
   postgresUrl,
   seconds,
+  siteUrl,
   wholeNumber,
 } from './config-values.ts';
 
@@ -68,9 +69,10 @@ export const SETTINGS = {
   secret: optional(
     'LEASEHOLD_SECRET',
     longSecret,
-    'what watch tokens are made from; the same on every instance',
+    'what tokens and other secrets are made from; the same on every instance',
   ),
   basePath: optional('LEASEHOLD_BASE_PATH', pathPrefix, 'path prefix that a proxy passes on, such as /eu'),
+  publicUrl: optional('LEASEHOLD_PUBLIC_URL', siteUrl, 'where SQS clients reach the service, for queue URLs'),
   corsOrigins: optional('LEASEHOLD_CORS_ORIGINS', origins, 'sites whose pages may call the service'),
   logLevel: setting<string>('LOG_LEVEL', oneOf('level', LOG_LEVELS), 'info', LOG_LEVELS.join(', ')),
   ...DATABASE_SETTINGS,

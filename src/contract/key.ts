@@ -25,6 +25,7 @@ export const NewApiKey = named('NewApiKey', 'A key to make.', {
     }),
   ),
   expiresAt: optional(time('From this time on it is refused. Default: never.')),
+  sqs: optional(flag('Also make credentials for SQS clients. Needs `LEASEHOLD_SECRET`. Default: false.')),
 });
 export type NewApiKey = Static<typeof NewApiKey>;
 
@@ -39,12 +40,20 @@ export const ApiKey = named('ApiKey', 'A key, without its secret.', {
   ...grant,
   createdAt: time('When it was made.'),
   expiresAt: optional(nullable(time('From this time on it is refused. Null for never.'))),
+  sqsAccessKeyId: optional(text('The access key id of its SQS credentials. Absent if it has none.')),
 });
 export type ApiKey = Static<typeof ApiKey>;
+
+export const SqsCredentials = named('SqsCredentials', "What an SQS client signs with, in place of AWS's.", {
+  accessKeyId: text('For `AWS_ACCESS_KEY_ID`.'),
+  secretAccessKey: text('For `AWS_SECRET_ACCESS_KEY`. It is never shown again.'),
+});
+export type SqsCredentials = Static<typeof SqsCredentials>;
 
 export const CreatedApiKey = named('CreatedApiKey', 'A new key, with its secret.', {
   ...ApiKey.properties,
   key: text('The secret to send as a bearer token. It is never shown again.'),
+  sqs: optional(SqsCredentials),
 });
 export type CreatedApiKey = Static<typeof CreatedApiKey>;
 

@@ -13,6 +13,8 @@ export const apiKeys = leasehold.table('api_keys', {
   /** Names and prefixes. Null for all queues. */
   queues: text('queues').array(),
   expiresAt: time('expires_at'),
+  /** Null unless the key was made for SQS. Its secret is derived from this. */
+  sqsAccessKeyId: text('sqs_access_key_id'),
 });
 
 /** What a service without an admin key has made for itself, in place of `LEASEHOLD_SECRET`. One row at most. */

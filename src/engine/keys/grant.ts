@@ -11,7 +11,13 @@ export interface Grant {
   readonly watchUntil?: number;
 }
 
-export function grantFor({ id, name, scopes, queues, expiresAt }: Omit<ApiKey, 'createdAt'>): Grant {
+export function grantFor({
+  id,
+  name,
+  scopes,
+  queues,
+  expiresAt,
+}: Omit<ApiKey, 'createdAt' | 'sqsAccessKeyId'>): Grant {
   const mayProduce = scopes.includes('produce') || scopes.includes('admin');
   return {
     key: { id, name, scopes, queues, expiresAt: expiresAt ?? undefined, keyless: false },

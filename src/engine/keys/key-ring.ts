@@ -6,6 +6,7 @@ import type { Queryable } from '../../db/database.ts';
 import { apiKeys } from '../../db/tables/keys.ts';
 import { NOW_MS } from '../clock.ts';
 import { ADMIN, type Grant, grantFor } from './grant.ts';
+import { couldBeAccessKeyId } from './sqs-credentials.ts';
 import { couldBeSecret, EXPIRING, hashSecret } from './store.ts';
 
 const POLL_MS = 1000;
@@ -23,6 +24,7 @@ export class KeyRing {
   readonly #db: Queryable;
   #grants = new Map<string, Grant>();
   #grantsById = new Map<string | null, Grant>();
+  #grantsByAccessKeyId = new Map<string, Grant>();
   #fingerprint = '';
   /** When the read behind `#grants` started. */
   #asOf = Number.NEGATIVE_INFINITY;
@@ -52,17 +54,26 @@ export class KeyRing {
   recognise(token: string): Grant | undefined {
     const hash = hashSecret(token);
     if (hash === this.adminHash) return ADMIN;
-    const grant = performance.now() - this.#asOf < TRUST_MS ? this.#grants.get(hash) : undefined;
-    return grant && !this.#hasExpired(grant) ? grant : undefined;
+    return this.#ifTrusted(this.#grants.get(hash));
   }
 
   /** Waits for a fresh read, so that a key made on another instance works here at once. Throws for an expired key. */
   async lookUp(token: string): Promise<Grant | undefined> {
     if (!couldBeSecret(token)) return undefined;
     await this.catchUp();
-    const grant = this.#grants.get(hashSecret(token));
-    if (grant === undefined || !this.#hasExpired(grant)) return grant;
-    throw new Problem('unauthorized', `The API key expired at ${grant.key.expiresAt}. Use a new one.`);
+    return this.#refuseIfExpired(this.#grants.get(hashSecret(token)));
+  }
+
+  /** As `recognise`, for an SQS access key id. That is no secret, so a signature must prove the claim. */
+  recogniseAccessKeyId(id: string): Grant | undefined {
+    return this.#ifTrusted(this.#grantsByAccessKeyId.get(id));
+  }
+
+  /** As `lookUp`. */
+  async lookUpAccessKeyId(id: string): Promise<Grant | undefined> {
+    if (!couldBeAccessKeyId(id)) return undefined;
+    await this.catchUp();
+    return this.#refuseIfExpired(this.#grantsByAccessKeyId.get(id));
   }
 
   /** The key with this id, unless it is revoked or has expired. */
@@ -76,6 +87,15 @@ export class KeyRing {
   async catchUp(): Promise<void> {
     const asked = performance.now();
     while (this.#asOf < asked) await this.#read();
+  }
+
+  #ifTrusted(grant: Grant | undefined): Grant | undefined {
+    return grant && performance.now() - this.#asOf < TRUST_MS && !this.#hasExpired(grant) ? grant : undefined;
+  }
+
+  #refuseIfExpired(grant: Grant | undefined): Grant | undefined {
+    if (grant === undefined || !this.#hasExpired(grant)) return grant;
+    throw new Problem('unauthorized', `The API key expired at ${grant.key.expiresAt}. Use a new one.`);
   }
 
   #hasExpired({ key: { expiresAt } }: Grant): boolean {
@@ -103,9 +123,12 @@ export class KeyRing {
     if (row && row.fingerprint !== this.#fingerprint) {
       const keys = await this.#db.orm('load_keys', (orm) => orm.select().from(apiKeys).orderBy(apiKeys.id));
       const grants = new Map<string, Grant>();
+      this.#grantsByAccessKeyId = new Map();
       for (const key of keys) {
         const hash = key.hash.replace(EXPIRING, '');
-        grants.set(hash, this.#grants.get(hash) ?? grantFor(key));
+        const grant = this.#grants.get(hash) ?? grantFor(key);
+        grants.set(hash, grant);
+        if (key.sqsAccessKeyId !== null) this.#grantsByAccessKeyId.set(key.sqsAccessKeyId, grant);
       }
       for (const [hash, grant] of this.#grants) grant.revoked = !grants.has(hash);
       this.#grants = grants;

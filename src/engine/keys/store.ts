@@ -15,6 +15,8 @@ import { apiKeys } from '../../db/tables/keys.ts';
 import { databaseTime } from '../clock.ts';
 import { isJobId } from '../ids.ts';
 import { idOfCursor } from '../paging.ts';
+import type { Secrets } from './secrets.ts';
+import { newSqsCredentials } from './sqs-credentials.ts';
 
 const newIds = sqlFunction('new_ids').as<string[]>();
 
@@ -31,14 +33,18 @@ export const hashSecret = (secret: string): string => hash('sha256', secret);
  */
 export const EXPIRING = 'expiring:';
 
-const { id, name, scopes, queues, createdAt, expiresAt } = apiKeys;
-const SHOWN = { id, name, scopes, queues, createdAt, expiresAt };
+const { id, name, scopes, queues, createdAt, expiresAt, sqsAccessKeyId } = apiKeys;
+const SHOWN = { id, name, scopes, queues, createdAt, expiresAt, sqsAccessKeyId };
 
-export async function createKey(db: Queryable, request: NewApiKey): Promise<CreatedApiKey> {
+type Row = Pick<typeof apiKeys.$inferSelect, keyof typeof SHOWN>;
+const shown = (row: Row): ApiKey => ({ ...row, sqsAccessKeyId: row.sqsAccessKeyId ?? undefined });
+
+export async function createKey(db: Queryable, secrets: Secrets, request: NewApiKey): Promise<CreatedApiKey> {
   if (request.expiresAt !== undefined && Date.parse(request.expiresAt) <= (await databaseTime(db))) {
     throw new Problem('invalid_request', 'expiresAt has passed. Give a time in the future, or leave it out.');
   }
   const secret = newSecret();
+  const sqs = request.sqs ? await newSqsCredentials(secrets) : undefined;
   const row = {
     id: (await newIds(db, { count: 1 }))[0] as string,
     createdAt: sql`leasehold.now()`,
@@ -47,9 +53,10 @@ export async function createKey(db: Queryable, request: NewApiKey): Promise<Crea
     expiresAt: request.expiresAt ?? null,
     scopes: [...new Set(request.scopes)],
     queues: request.queues ? [...new Set(request.queues)] : null,
+    sqsAccessKeyId: sqs?.accessKeyId ?? null,
   };
   const [created] = await db.orm('create_key', (orm) => orm.insert(apiKeys).values(row).returning(SHOWN));
-  return { ...(created as ApiKey), key: secret };
+  return { ...shown(created as Row), key: secret, sqs };
 }
 
 export async function listKeys(
@@ -65,7 +72,7 @@ export async function listKeys(
       .orderBy(id)
       .limit(limit + 1),
   );
-  const keys = rows.slice(0, limit);
+  const keys = rows.slice(0, limit).map(shown);
   return { keys, nextCursor: rows.length > limit ? (keys.at(-1)?.id ?? null) : null };
 }
 
@@ -75,5 +82,5 @@ export async function revokeKey(db: Queryable, keyId: string): Promise<ApiKey> {
     ? await db.orm('revoke_key', (orm) => orm.delete(apiKeys).where(eq(id, keyId)).returning(SHOWN))
     : [];
   if (!revoked) throw new Problem('not_found', 'There is no key with this id.');
-  return revoked;
+  return shown(revoked);
 }

@@ -45,10 +45,11 @@ export const keyRoutes = [
     description: 'The secret is in this answer only: the service keeps its hash.',
     body: NewApiKey,
     response: CreatedApiKey,
+    conflict: '`sqs` is asked for, and the service has no `LEASEHOLD_SECRET`.',
     change: ({ body }) => ({ detail: body }),
     effect: ({ id }) => ({ target: id }),
     async handle({ engine, keys, body }) {
-      if (keys) return createKey(engine.db, body);
+      if (keys) return createKey(engine.db, engine.secrets, body);
       throw new Problem(
         'forbidden',
         'Without an admin key the service makes no keys: set LEASEHOLD_ADMIN_KEY.',

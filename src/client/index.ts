@@ -17,6 +17,16 @@ export { JsonText, stringifyJson } from './json/json-text.ts';
 export type { JsonMode } from './json/parse-answer.ts';
 export type { JobLogger, LoggingContext } from './logging/logger.ts';
 export type { EnqueueCall, Middleware } from './middleware.ts';
+export type { NodeRequest, NodeResponse } from './push/node.ts';
+export { Receiver, type ReceiverOptions } from './push/receiver.ts';
+export {
+  type Delivery,
+  type DeliveryHeaders,
+  InvalidDelivery,
+  type PushedJob,
+  type PushSecrets,
+  Verifier,
+} from './push/verifier.ts';
 export type { SignalTarget, WaitOptions } from './resources/jobs.ts';
 export type { BulkAction } from './resources/queues.ts';
 export type {

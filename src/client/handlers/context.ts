@@ -11,10 +11,11 @@ import { type Batch, JOIN, type Member } from '../tasks/batch.ts';
 import type { TaskJobOptions } from '../tasks/job-options.ts';
 import type { Task } from '../tasks/task.ts';
 import type { Attempt } from '../worker/attempt.ts';
-import type { Link } from '../worker/link.ts';
+import { noLease } from '../worker/handler.ts';
 import type { Batches } from './batches.ts';
 import type { Children } from './children.ts';
 import { inheriting } from './inheritance.ts';
+import type { Notices } from './notices.ts';
 
 /** Where a handler's progress and checkpoints go. */
 export interface Keeper {
@@ -25,8 +26,9 @@ export interface Keeper {
 /** All that a handler's calls lead to: the service, or a test's stand-in for it. */
 export interface Backing {
   keeper: Keeper;
-  steps: StepKeeper;
-  batches: Batches;
+  /** Absent for a pushed job, which has no lease to store steps or children under. */
+  steps?: StepKeeper;
+  batches: Pick<Batches, 'join'>;
   /** Told of each line that is added to `attempt.log`. */
   onLogged?(attempt: Attempt): void;
 }
@@ -35,15 +37,15 @@ export interface Backing {
 export class Context implements LoggingContext {
   readonly #attempt: Attempt;
   readonly #backing: Backing;
-  readonly #link: Link;
+  readonly #notices: Notices;
   readonly #children: Children;
   #latestWaits: Waits | undefined;
   #logger: JobLogger | undefined;
 
-  constructor(attempt: Attempt, backing: Backing, link: Link, children: Children) {
+  constructor(attempt: Attempt, backing: Backing, notices: Notices, children: Children) {
     this.#attempt = attempt;
     this.#backing = backing;
-    this.#link = link;
+    this.#notices = notices;
     this.#children = children;
   }
 
@@ -74,7 +76,11 @@ export class Context implements LoggingContext {
   readonly addChildren = (children: readonly ChildJob[], options?: ChildOptions): void => {
     const attempt = this.#attempt;
     if (!attempt.takesChildren) {
-      this.#link.notify(attempt, 'added children after its handler had ended. They are not enqueued');
+      this.#notices.notify(attempt, 'added children after its handler had ended. They are not enqueued');
+      return;
+    }
+    if (!this.#backing.steps) {
+      if (children.length > 0) throw noLease('children');
       return;
     }
     attempt.children ??= [];
@@ -133,6 +139,7 @@ export class Context implements LoggingContext {
   /** Made on first use in each run. */
   get #waits(): Waits {
     const attempt = this.#attempt;
+    if (!this.#backing.steps) throw noLease('steps, waits, calls or inputs');
     if (!this.#latestWaits || !attempt.journal) {
       this.#latestWaits = new Waits(new Journal(attempt, this.#backing.steps));
       attempt.journal = this.#latestWaits.journal;

@@ -2,10 +2,10 @@ import { having, type Middleware, through } from '../middleware.ts';
 import { isThenable } from '../tasks/fitting.ts';
 import type { Attempt } from '../worker/attempt.ts';
 import { type JobContext, unstorable } from '../worker/handler.ts';
-import type { Link } from '../worker/link.ts';
 import { STUCK_SECONDS, type WorkerSettings } from '../worker/options.ts';
 import { Children } from './children.ts';
 import { type Backing, Context } from './context.ts';
+import type { Notices } from './notices.ts';
 import { runAs } from './process-guard.ts';
 import type { Routes } from './routes.ts';
 import { Strays } from './strays.ts';
@@ -15,15 +15,15 @@ type GuardSettings = Pick<WorkerSettings, 'guardProcess' | 'stuckSeconds'>;
 /** The one place where a handler is run: inside its middleware, and with its children seen to afterwards. */
 export class Runner {
   readonly #routes: Routes;
-  readonly #link: Link;
+  readonly #notices: Notices;
   readonly #isGuarded: boolean;
   readonly #stuckSeconds: number;
   readonly #aroundHandlers: Required<Pick<Middleware, 'handle'>>[];
   readonly #children: Children;
 
-  constructor(routes: Routes, middleware: readonly Middleware[], link: Link, settings: GuardSettings) {
+  constructor(routes: Routes, middleware: readonly Middleware[], notices: Notices, settings: GuardSettings) {
     this.#routes = routes;
-    this.#link = link;
+    this.#notices = notices;
     this.#isGuarded = settings.guardProcess !== false;
     this.#stuckSeconds = settings.stuckSeconds ?? STUCK_SECONDS;
     this.#aroundHandlers = having('handle', middleware);
@@ -35,8 +35,8 @@ export class Runner {
     try {
       // A job may have been cancelled or lost while it waited for a slot.
       if (attempt.abortedFor) throw attempt.signal.reason;
-      const context = new Context(attempt, backing, this.#link, this.#children);
-      const strays = new Strays(attempt, this.#link, this.#stuckSeconds);
+      const context = new Context(attempt, backing, this.#notices, this.#children);
+      const strays = new Strays(attempt, this.#notices, this.#stuckSeconds);
       const handle = (): unknown => this.#handle(attempt, context, strays);
       // Another worker may be guarding the process.
       attempt.owner = this.#isGuarded ? strays : undefined;

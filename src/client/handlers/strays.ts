@@ -1,21 +1,21 @@
 import { startTimer } from '../waiting.ts';
 import type { Attempt } from '../worker/attempt.ts';
-import type { Link } from '../worker/link.ts';
 import { errorReport } from './error-report.ts';
+import type { Notices } from './notices.ts';
 import type { Owner } from './process-guard.ts';
 
 /** The errors of one attempt that go past its handler: a rejection that nobody awaits, or a throw in a callback. */
 export class Strays implements Owner {
   readonly #attempt: Attempt;
-  readonly #link: Link;
+  readonly #notices: Notices;
   readonly #patienceSeconds: number;
   /** Set while the handler runs. */
   #reject: ((error: unknown) => void) | undefined;
   #first: { error: unknown; timer: ReturnType<typeof setTimeout> } | undefined;
 
-  constructor(attempt: Attempt, link: Link, patienceSeconds: number) {
+  constructor(attempt: Attempt, notices: Notices, patienceSeconds: number) {
     this.#attempt = attempt;
-    this.#link = link;
+    this.#notices = notices;
     this.#patienceSeconds = patienceSeconds;
   }
 
@@ -39,12 +39,16 @@ export class Strays implements Owner {
   caught(error: unknown): void {
     const attempt = this.#attempt;
     if (!this.#reject || this.#first || attempt.abortedFor) {
-      this.#link.notify(attempt, `left an error that nothing caught: ${errorReport(error).message}`, error);
+      this.#notices.notify(
+        attempt,
+        `left an error that nothing caught: ${errorReport(error).message}`,
+        error,
+      );
       return;
     }
     // The callback that threw may have been the only one that could end the handler.
     const timer = startTimer(() => {
-      this.#link.notify(attempt, 'gives up its slot: after an uncaught error, its handler did not end');
+      this.#notices.notify(attempt, 'gives up its slot: after an uncaught error, its handler did not end');
       this.#end();
     }, this.#patienceSeconds * 1000);
     this.#first = { error, timer };
@@ -67,7 +71,7 @@ export class Strays implements Owner {
   #unlessSuspended(settle: () => void): void {
     const attempt = this.#attempt;
     if (attempt.suspendedAs) {
-      this.#link.notify(
+      this.#notices.notify(
         attempt,
         'swallowed its suspension: its handler ended without the wait, which is ignored',
       );

@@ -67,6 +67,12 @@ export function unstorable(detail: string | undefined): FailJob {
   return new FailJob(message, { code: 'invalid_result', retryable: false });
 }
 
+/** Fails the job for good, since each delivery would end the same way. */
+export function noLease(wanted: string): FailJob {
+  const message = `A pushed job has no lease, so it can have no ${wanted}. Run this task in a worker.`;
+  return new FailJob(message, { code: 'no_lease', retryable: false });
+}
+
 export type ReleaseOptions = Pick<ReleaseRequest, 'delaySeconds' | 'hold'>;
 
 /** Thrown by a handler to hand the job back without spending an attempt. */

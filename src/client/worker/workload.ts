@@ -34,7 +34,7 @@ export class Workload {
   readonly #onOutcome: WorkerSettings['onOutcome'];
   readonly #heartbeats: Heartbeats;
   readonly #logs: LogDelivery;
-  readonly #backing: Backing;
+  readonly #backing: Backing & { batches: Batches };
   readonly #reports: Reports;
   readonly #onThrow: ThrowParts;
   readonly #stuck: StuckWatch;

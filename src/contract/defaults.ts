@@ -10,6 +10,7 @@ export const DEFAULTS = {
   leaseSeconds: 30,
   maxPassOverSeconds: 60,
   retention: { completedSeconds: 86_400, failedSeconds: 604_800 },
+  push: { concurrency: 10, timeoutSeconds: 30 },
   groupWeight: 1,
   groupBackoff: { baseSeconds: 10, maxSeconds: 3600, afterFailures: 1 },
 } as const;

@@ -21,6 +21,7 @@ export { PageQuery } from './paging.ts';
 export * from './paths.ts';
 export * from './problem.ts';
 export * from './problem-details.ts';
+export * from './push.ts';
 export * from './queue.ts';
 export * from './raw-json.ts';
 export * from './reason.ts';

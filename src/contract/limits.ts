@@ -42,6 +42,12 @@ export const LIMITS = {
   logLineBytes: 4 * KIB,
   /** The longest life of a watch token. */
   watchSeconds: 86_400,
+  /** In characters, of `push.url`. */
+  urlLength: 4096,
+  /** How long a push secret signs on after its rotation. */
+  formerSecretSeconds: 86_400,
+  /** The longest wait that a receiver's `Retry-After` gets. */
+  retryAfterSeconds: 3600,
   limitsPerQueue: 16,
   pageSize: 1000,
   errorsShown: 100,

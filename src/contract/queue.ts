@@ -27,6 +27,7 @@ import {
 import { StateCounts } from './job-state.ts';
 import { LIMITS } from './limits.ts';
 import { nextCursor } from './paging.ts';
+import { NewPush, Push } from './push.ts';
 import { concurrency, GroupBackoff, RateLimit } from './throttles.ts';
 
 export const QueueDefaults = named('QueueDefaults', 'Values for jobs and claims that give none.', {
@@ -80,6 +81,7 @@ const laterSettings = {
   limits: list(name("A shared limit's name."), 'The limits that it shares with other queues.', {
     maxItems: LIMITS.limitsPerQueue,
   }),
+  push: described(NewPush, 'Where the service delivers its jobs, in place of a worker.'),
 };
 
 const SETTINGS = Object.keys({ ...settings, ...laterSettings }) as (
@@ -128,6 +130,7 @@ export const Queue = named('Queue', 'A queue, with its settings and counts. A nu
     nullable(decimal('How long the oldest of those has been ready. A lower bound among many groups.')),
   ),
   claimableCapped: optional(flag('There was too much to count, so `claimable` is a lower bound.')),
+  push: optional(nullable(described(Push, 'Where the service delivers its jobs, in place of a worker.'))),
 });
 export type Queue = Static<typeof Queue>;
 

@@ -825,6 +825,7 @@ export const SIGNATURES = {
     takes: { ids: 'int8[]', most_rows: 'int4' },
     gives: { deleted: 'int4', dealt_with: 'int4' },
   },
+  push_salt: { takes: { p_queue: 'text' }, gives: 'uuid' },
   put_limit: {
     takes: {
       p_name: 'text',
@@ -884,6 +885,7 @@ export const SIGNATURES = {
       max_unfinished: 'int4',
       on_finish: 'jsonb',
       limits: 'text[]',
+      push: 'jsonb',
       held_back: 'float8',
     },
     many: true,
@@ -982,6 +984,7 @@ export const SIGNATURES = {
       expires_at: 'timestamptz',
       parent_id: 'int8',
       tags: 'text[]',
+      revision: 'int4',
       steps: 'text',
       marked: 'bool',
     },
@@ -1003,6 +1006,7 @@ export const SIGNATURES = {
     gives: { upto: 'text', moment: 'timestamptz', backlog: 'json' },
   },
   roll_up_counts: { takes: { batch: 'int4' }, gives: 'bool' },
+  rotate_push_salt: { takes: { p_queue: 'text' }, gives: 'uuid' },
   run_schedule: {
     takes: { p_name: 'text', p_version: 'int8', p_specs: 'json' },
     gives: { id: 'int8', duplicate: 'bool' },

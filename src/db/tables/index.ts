@@ -8,6 +8,7 @@ export * from './keys.ts';
 export * from './live-jobs.ts';
 export * from './logs.ts';
 export * from './outcomes.ts';
+export * from './push.ts';
 export * from './queues.ts';
 export * from './receipts.ts';
 export * from './schedules.ts';

@@ -6,31 +6,36 @@ import { int8, leasehold, name, time } from './schema.ts';
  * Settings. A queue works without a row, so an enqueue never waits to create one. The jsonb columns hold
  * the contract's objects as given; null means the default.
  */
-export const queues = leasehold.table('queues', {
-  name: name('name').primaryKey(),
-  createdAt: time('created_at').notNull().defaultNow(),
-  paused: boolean('paused').notNull().default(false),
-  heldUntil: time('held_until'),
-  /** The queue or one of its groups has a limit: claims take turns under a lock and give out slots. */
-  limited: boolean('limited').notNull().default(false),
-  concurrency: integer('concurrency'),
-  rateLimit: jsonb('rate_limit'),
-  groupConcurrency: integer('group_concurrency'),
-  groupRateLimit: jsonb('group_rate_limit'),
-  groupOrdered: boolean('group_ordered').notNull().default(false),
-  /** `groupOrdered` as the jobs' lines reflect it. The two differ only while the setting is changed. */
-  linedUp: boolean('lined_up').notNull().default(false),
-  groupBackoff: jsonb('group_backoff'),
-  maxPassOverSeconds: doublePrecision('max_pass_over_seconds'),
-  defaults: jsonb('defaults'),
-  retention: jsonb('retention'),
-  maxUnfinished: integer('max_unfinished'),
-  onFinish: jsonb('on_finish'),
-  /** The names of the limits that it shares. */
-  limits: text('limits').array(),
-  /** What SQS calls have set that no other column holds. See `SqsSettings`. */
-  sqs: jsonb('sqs'),
-});
+export const queues = leasehold.table(
+  'queues',
+  {
+    name: name('name').primaryKey(),
+    createdAt: time('created_at').notNull().defaultNow(),
+    paused: boolean('paused').notNull().default(false),
+    heldUntil: time('held_until'),
+    /** The queue or one of its groups has a limit: claims take turns under a lock and give out slots. */
+    limited: boolean('limited').notNull().default(false),
+    concurrency: integer('concurrency'),
+    rateLimit: jsonb('rate_limit'),
+    groupConcurrency: integer('group_concurrency'),
+    groupRateLimit: jsonb('group_rate_limit'),
+    groupOrdered: boolean('group_ordered').notNull().default(false),
+    /** `groupOrdered` as the jobs' lines reflect it. The two differ only while the setting is changed. */
+    linedUp: boolean('lined_up').notNull().default(false),
+    groupBackoff: jsonb('group_backoff'),
+    maxPassOverSeconds: doublePrecision('max_pass_over_seconds'),
+    defaults: jsonb('defaults'),
+    retention: jsonb('retention'),
+    maxUnfinished: integer('max_unfinished'),
+    onFinish: jsonb('on_finish'),
+    /** The names of the limits that it shares. */
+    limits: text('limits').array(),
+    /** What SQS calls have set that no other column holds. See `SqsSettings`. */
+    sqs: jsonb('sqs'),
+    push: jsonb('push'),
+  },
+  (t) => [index('queues_with_push').on(t.name).where(sql`push is not null`)],
+);
 
 /** Only groups with an override, a hold or a failure have a row. */
 export const groups = leasehold.table(

@@ -17,7 +17,7 @@ begin
   end if;
   perform leasehold.forget_steps(p_id, coalesce(v_number, 1));
   if p_payload is null then return; end if;
-  update leasehold.jobs set payload = p_payload where id = p_id;
+  update leasehold.jobs set payload = p_payload, revision = leasehold.next_revision(queue, revision) where id = p_id;
   update leasehold.progress set checkpoint = null where job_id = p_id;
 end $$;
 

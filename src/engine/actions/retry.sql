@@ -116,6 +116,8 @@ begin
   if p_cause in ('retry', 'parent') then
     update leasehold.jobs set expires_at = null, expires_in_seconds = null where id = any(v_ids) and expires_at is not null;
   end if;
+  update leasehold.jobs set revision = leasehold.next_revision(queue, revision)
+  where id = any(v_ids) and leasehold.next_revision(queue, revision) is not null;
   with taken as (
     delete from leasehold.outcomes where job_id = any(v_ids)
     returning job_id, queue, state, ending, run_at, started_at, attempt, max_attempts, error_code, lease_token

@@ -22,6 +22,9 @@ export interface LeasedColumns {
   readonly payloads: string;
 }
 
+/** What a claim gives has the job's `revision` too, if it has one. That is no part of the API. */
+export type RevisedJob = ClaimedJob & { readonly revision?: number | null };
+
 export interface LeasedJob {
   /** Its `group` and `leaseSeconds` are set when it is known which step and which claim took it. */
   readonly job: ClaimedJob;
@@ -72,9 +75,16 @@ export function readLeasedJobs(columns: LeasedColumns, queue: string, tokenBytes
 
 function addRareFields(jobs: readonly LeasedJob[], texts: readonly string[]): void {
   for (let at = 0; at < texts.length; at += 3) {
-    const [rank, expiresAt, parentId, tags] = JSON.parse(texts[at] as string);
+    const [rank, expiresAt, parentId, tags, revision] = JSON.parse(texts[at] as string);
     const [steps, checkpoint] = [stepsOf(texts[at + 1]), rawOrNull(texts[at + 2] || null)];
-    Object.assign((jobs[rank - 1] as LeasedJob).job, { expiresAt, parentId, tags, steps, checkpoint });
+    Object.assign((jobs[rank - 1] as LeasedJob).job, {
+      expiresAt,
+      parentId,
+      tags,
+      revision,
+      steps,
+      checkpoint,
+    });
   }
 }
 

@@ -6,7 +6,7 @@ returns table (
   id bigint, queue text, type text, payload text, group_name text, cost bigint, attempt integer,
   max_attempts integer, checkpoint text, metadata text, lease_token uuid, lease_expires_at timestamptz,
   lease_seconds float8, timeout_at timestamptz, created_at timestamptz, priority integer, expires_at timestamptz,
-  parent_id bigint, tags text[], steps text, marked boolean
+  parent_id bigint, tags text[], revision integer, steps text, marked boolean
 ) language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '250ms'
@@ -30,8 +30,8 @@ begin
     nullif(l.group_name, '')::text collate "default", l.cost, l.attempt, l.max_attempts,
     (select p.checkpoint from leasehold.progress p where p.job_id = l.id), j.metadata,
     l.lease_token, l.lease_expires_at, l.lease_seconds, l.started_at + make_interval(secs => l.timeout_seconds),
-    j.created_at, l.priority::integer, l.expires_at, l.parent_id, coalesce(j.tags, '{}'), leasehold.steps_json(l.id),
-    coalesce(l.claim_repeated, false)
+    j.created_at, l.priority::integer, l.expires_at, l.parent_id, coalesce(j.tags, '{}'), j.revision,
+    leasehold.steps_json(l.id), coalesce(l.claim_repeated, false)
   from leasehold.live_jobs l cross join lateral (select * from leasehold.jobs where id = l.id offset 0) j
   where l.id = any(v_ids) and array_position(array[p_key], l.claim_key) > 0
   order by l.started_at, l.priority desc, abs(l.position);

@@ -52,26 +52,29 @@ begin
     array_agg(max_attempts), array_agg(input_bytes + coalesce(checkpoint_bytes, 0)), array_agg(waited),
     v_usual_expiry, array_agg(nullif(lease_expires_at, v_usual_expiry)), array_agg(v_at + make_interval(secs => timeout_seconds)),
     array_agg(priority::integer), array_agg(created_at),
-    string_agg(leasehold.rare_fields(rank, id, expires_at, parent_id, tags, step_count, checkpoint_bytes), chr(1))
-      filter (where num_nonnulls(expires_at, parent_id, tags, step_count, checkpoint_bytes) > 0),
+    string_agg(leasehold.rare_fields(rank, id, expires_at, parent_id, tags, revision, step_count, checkpoint_bytes), chr(1))
+      filter (where num_nonnulls(expires_at, parent_id, tags, revision, step_count, checkpoint_bytes) > 0),
     string_agg(coalesce(metadata, ''), chr(1)), string_agg(coalesce(payload, ''), chr(1))
   into leased
   from started
-  left join lateral (select created_at, tags, metadata, payload from leasehold.jobs j where j.id = started.id offset 0) input on true;
+  left join lateral (
+    select created_at, tags, revision, metadata, payload from leasehold.jobs j where j.id = started.id offset 0
+  ) input on true;
   if q.limited then perform leasehold.record_starts(q, p_groups, v_at); end if;
   return leased;
 end $$;
 
 -- What most jobs lack, as three texts: the job's rank with its small fields, its steps, and its checkpoint.
 create function leasehold.rare_fields(
-  p_rank integer, p_id bigint, p_expires_at timestamptz, p_parent_id bigint, p_tags text[], p_steps integer, p_checkpoint_bytes integer
+  p_rank integer, p_id bigint, p_expires_at timestamptz, p_parent_id bigint, p_tags text[], p_revision integer,
+  p_steps integer, p_checkpoint_bytes integer
 ) returns text language plpgsql stable as $$
 declare
   v_checkpoint text;
 begin
   if p_checkpoint_bytes is not null then select checkpoint into v_checkpoint from leasehold.progress where job_id = p_id; end if;
   return concat(
-    json_build_array(p_rank, leasehold.rfc3339(p_expires_at), p_parent_id::text, coalesce(p_tags, '{}')), chr(1),
+    json_build_array(p_rank, leasehold.rfc3339(p_expires_at), p_parent_id::text, coalesce(p_tags, '{}'), p_revision), chr(1),
     case when p_steps is not null then leasehold.steps_json(p_id) end, chr(1), v_checkpoint
   );
 end $$;

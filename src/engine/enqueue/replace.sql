@@ -46,7 +46,7 @@ begin
     if item.given ? 'tags' then perform leasehold.unindex_tags(array[item.id]); end if;
     with stored as (
       update leasehold.jobs j set payload = item.payload, priority = item.priority,
-        attempts_replaced = nullif(was.attempt, 0),
+        attempts_replaced = nullif(was.attempt, 0), revision = leasehold.next_revision(j.queue, j.revision),
         expires_at = timing.expires_at, expires_in_seconds = timing.expires_in_seconds,
         {{replacedOptions except priority, idempotency_key, ref, expires_at, expires_in_seconds}}
       where id = item.id returning *

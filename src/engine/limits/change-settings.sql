@@ -31,10 +31,10 @@ begin
   insert into leasehold.queues (name) values (p_queue) on conflict do nothing;
   update leasehold.queues q set (
     paused, concurrency, rate_limit, group_concurrency, group_rate_limit, group_ordered, group_backoff,
-    max_pass_over_seconds, defaults, retention, max_unfinished, on_finish
+    max_pass_over_seconds, defaults, retention, max_unfinished, on_finish, push
   ) = (
     select paused, concurrency, rate_limit, group_concurrency, group_rate_limit, group_ordered, group_backoff,
-      max_pass_over_seconds, defaults, retention, max_unfinished, on_finish
+      max_pass_over_seconds, defaults, retention, max_unfinished, on_finish, push
     from jsonb_populate_record(q, p_columns)
   )
   where name = p_queue returning group_ordered, group_concurrency into merged;
@@ -42,6 +42,7 @@ begin
   if p_columns ? 'limits' then
     perform leasehold.share_limits(p_queue, array(select jsonb_array_elements_text(nullif(p_columns->'limits', 'null'))), p_wait_ms);
   end if;
+  if p_columns->'push' <> 'null' then perform leasehold.push_salt(p_queue); end if;
   perform leasehold.settings_changed(p_queue);
 end $$;
 

@@ -28,6 +28,10 @@ begin
   );
 end $$;
 
+-- How many of a queue's jobs may run at once. Null for any number.
+create function leasehold.most_running(q leasehold.queues) returns integer
+language sql immutable as $$ select least(q.concurrency, leasehold.push_concurrency(q.push)) $$;
+
 -- How many of a queue's jobs may start now (null for any number) and, if none, why and until when.
 -- Running jobs are counted, never tallied. No live slot is below `p_slot_floor`, which spares the dead ones.
 -- The reasons of shared limits begin with `limit_`, and their `until` is when to ask again.
@@ -47,10 +51,10 @@ language sql stable as $$
         when free.slots = 0 then 'concurrency'
       end as reason
     from (
-      select q.concurrency - count(*)::integer as slots from (
+      select leasehold.most_running(q) - count(*)::integer as slots from (
         select from leasehold.live_jobs l
-        where q.concurrency is not null and l.slot > 0 and l.queue = q.name and l.slot >= p_slot_floor
-        limit q.concurrency
+        where leasehold.most_running(q) is not null and l.slot > 0 and l.queue = q.name and l.slot >= p_slot_floor
+        limit leasehold.most_running(q)
       ) running
     ) free
     left join lateral leasehold.rate_gate(q.name, '', q.rate_limit, p_at) rate on true

@@ -63,7 +63,7 @@ begin
   insert into leasehold.queues (name) values (p_queue) on conflict do nothing;
   select * into q from leasehold.queues where name = p_queue;
   v_limited := q.group_ordered or leasehold.backs_off(q.group_backoff)
-    or num_nonnulls(q.concurrency, q.rate_limit, q.group_concurrency, q.group_rate_limit, q.limits) > 0
+    or num_nonnulls(q.concurrency, q.rate_limit, q.group_concurrency, q.group_rate_limit, q.limits, q.push) > 0
     or leasehold.has_group_limits(p_queue);
 
   if v_limited and not q.limited then

@@ -41,6 +41,9 @@ begin
   elsif l.state = 'ready' then
     q := leasehold.queue_settings(l.queue);
     select gate.reason, gate.until into queue_reason, queue_until from leasehold.queue_gate(q, moment) gate where gate.room = 0;
+    if queue_reason = 'concurrency' and q.concurrency is distinct from leasehold.most_running(q) then
+      queue_reason := 'push_concurrency';
+    end if;
     if l.group_name <> '' then
       select gate.reason, gate.until, leasehold.is_behind(l.position, gate.head, gate.line_start)
       into group_reason, group_until, behind_in_line

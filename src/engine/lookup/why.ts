@@ -37,7 +37,7 @@ type LimitCode = keyof typeof LIMIT_GATES;
 interface Obstacles {
   waitingOn: string | null;
   relatives: string[] | null;
-  queueReason: keyof typeof QUEUE_GATES | LimitCode | null;
+  queueReason: keyof typeof QUEUE_GATES | 'push_concurrency' | LimitCode | null;
   queueLimitName: string | null;
   queueUntil: string | null;
   groupReason: keyof typeof GROUP_GATES | LimitCode | null;
@@ -112,6 +112,12 @@ function closedGate(found: Obstacles): JobReason | null {
     return { code: `group_${groupReason}`, detail: GROUP_GATES[groupReason], until: groupUntil ?? undefined };
   }
   if (!queueReason) return null;
+  if (queueReason === 'push_concurrency') {
+    return {
+      code: 'queue_concurrency',
+      detail: 'The queue has as many deliveries under way as `push.concurrency` allows.',
+    };
+  }
   if (isOfLimit(queueReason)) return whyLimited(queueReason, found.queueLimitName, queueUntil, 'The');
   return { code: `queue_${queueReason}`, detail: QUEUE_GATES[queueReason], until: queueUntil ?? undefined };
 }

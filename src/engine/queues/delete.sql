@@ -30,6 +30,7 @@ begin
   delete from leasehold.activity where queue = of_queue;
   delete from leasehold.collection_marks where queue = of_queue;
   delete from leasehold.groups where queue = of_queue;
+  delete from leasehold.push_salts where queue = of_queue;
   delete from leasehold.starts where queue = of_queue;
   delete from leasehold.reservations where queue = of_queue;
   perform leasehold.share_limits(of_queue, '{}', p_wait_ms => 250);

@@ -2,6 +2,8 @@ import { Problem, type Queue, type QueuePatch } from '../../contract/index.ts';
 import { sqlFunction } from '../../db/functions/call.ts';
 import { type Caller, reaches } from '../access.ts';
 import type { Engine } from '../engine.ts';
+import { requireSigning } from '../push/secret.ts';
+import { checkPushUrl } from '../push/setting.ts';
 import { foreignQueue } from '../refusals.ts';
 import { getQueue } from './get.ts';
 import { changeSettings, checkBackoff, checkWaits, columnsOf } from './settings.ts';
@@ -16,6 +18,7 @@ export async function patchQueue(
   patch: QueuePatch,
 ): Promise<Queue> {
   checkQueuePatch(caller, patch);
+  if (patch.push) await requireSigning(engine);
   const columns = JSON.stringify(columnsOf(patch, ['paused', 'groupOrdered']));
   await changeSettings(engine, (waitMs) => writeQueue(engine.db, { queue: name, columns, waitMs }));
   return getQueue(engine, name);
@@ -27,6 +30,7 @@ export function checkQueuePatch(caller: Caller, patch: QueuePatch): void {
   checkBackoff('groupBackoff', patch.groupBackoff);
   checkWaits('defaults.retry', patch.defaults?.retry);
   checkLimits(patch);
+  if (patch.push) checkPushUrl(patch.push.url);
 }
 
 /** These two settings act on other queues. */

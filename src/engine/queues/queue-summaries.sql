@@ -25,7 +25,7 @@ create function leasehold.queue_summaries(names text[], known_floors jsonb, most
   name text, paused boolean, concurrency integer, rate_limit jsonb, group_concurrency integer, group_rate_limit jsonb,
   group_ordered boolean, group_backoff jsonb, max_pass_over_seconds float8, defaults jsonb, retention json,
   held_until timestamptz, counts json, oldest_ready_seconds float8, floors jsonb, blocked_groups int,
-  max_unfinished integer, on_finish jsonb, limits text[], held_back float8
+  max_unfinished integer, on_finish jsonb, limits text[], push jsonb, held_back float8
 )
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
@@ -54,7 +54,7 @@ begin
     ),
     case when q.held_until > moment then q.held_until end, p.counts,
     case when p.ready > 0 then extract(epoch from moment - least(oldest.ready_at, moment))::float8 end,
-    oldest.floors, blocked.groups, q.max_unfinished, q.on_finish, coalesce(q.limits, '{}'),
+    oldest.floors, blocked.groups, q.max_unfinished, q.on_finish, coalesce(q.limits, '{}'), q.push,
     case
       when p.ready = 0 or q.paused or q.held_until > moment then p.ready
       when blocked.groups = 0 and q.limited is not true then 0

@@ -14,6 +14,7 @@ import { keyRoutes } from './keys.ts';
 import { leaseRoutes } from './leases.ts';
 import { limitRoutes } from './limits.ts';
 import { monitoringRoutes } from './monitoring.ts';
+import { pushRoutes } from './push.ts';
 import { queueRoutes } from './queues.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { stepRoutes } from './steps.ts';
@@ -29,6 +30,7 @@ export const ROUTES: readonly Route[] = [
   ...leaseRoutes,
   ...stepRoutes,
   ...queueRoutes,
+  ...pushRoutes,
   ...failureRoutes,
   ...bulkActionRoutes,
   ...groupRoutes,

@@ -1,5 +1,6 @@
 import {
   ActivityQuery,
+  type CurrentKey,
   DeletedQueue,
   DeleteQueueQuery,
   PageQuery,
@@ -11,6 +12,7 @@ import {
   TotalActivityQuery,
 } from '../../contract/index.ts';
 import { getActivity } from '../../engine/counts/activity.ts';
+import { withoutPushUrl } from '../../engine/push/setting.ts';
 import { deleteEmptyQueue, deleteQueue } from '../../engine/queues/delete.ts';
 import { getQueue, listQueues, requireQueue } from '../../engine/queues/get.ts';
 import { patchQueue } from '../../engine/queues/patch.ts';
@@ -18,6 +20,9 @@ import { route } from '../route.ts';
 
 const one = { path: '/v1/queues/:queue', tag: 'Queues', params: QueuePath } as const;
 const activity = { method: 'GET', tag: 'Queues', access: ['read'], response: QueueActivity } as const;
+
+const shownTo = (key: CurrentKey, queue: Queue): Queue =>
+  key.scopes.includes('admin') ? queue : withoutPushUrl(queue);
 
 export const queueRoutes = [
   route({
@@ -30,7 +35,10 @@ export const queueRoutes = [
     query: PageQuery,
     response: QueueList,
     itemBytes: 2048,
-    handle: ({ engine, caller, query }) => listQueues(engine, caller, query),
+    async handle({ engine, caller, key, query }) {
+      const page = await listQueues(engine, caller, query);
+      return { ...page, queues: page.queues.map((queue) => shownTo(key, queue)) };
+    },
   }),
   route({
     ...one,
@@ -39,7 +47,7 @@ export const queueRoutes = [
     summary: "Get a queue's settings and counts",
     access: ['read'],
     response: Queue,
-    handle: ({ engine, params }) => getQueue(engine, params.queue),
+    handle: async ({ engine, key, params }) => shownTo(key, await getQueue(engine, params.queue)),
   }),
   route({
     ...one,
@@ -50,7 +58,8 @@ export const queueRoutes = [
     access: ['admin'],
     body: QueuePatch,
     response: Queue,
-    change: ({ params, body }) => ({ target: params.queue, detail: body }),
+    conflict: 'It sets `push`, and the service has no `LEASEHOLD_SECRET`.',
+    change: ({ params, body }) => ({ target: params.queue, detail: withoutPushUrl(body) }),
     handle: ({ engine, caller, params, body }) => patchQueue(engine, caller, params.queue, body),
   }),
   route({

@@ -68,6 +68,7 @@ async function useEverything(leasehold) {
   await limits.get('shared');
   await queues.patch(queue, { concurrency: 2 });
   await queues.get(queue);
+  expect(await queues.rotatePushSecret(queue)).toEqual(await queues.getPushSecret(queue));
   await queues.activity(queue);
   await queues.totalActivity();
   await groups.patch(queue, 'g', { weight: 2 });

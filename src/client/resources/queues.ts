@@ -10,6 +10,7 @@ import type {
   FailingQueueList,
   FailingQueueQuery,
   PageQuery,
+  PushSecret,
   Queue,
   QueueActivity,
   QueueList,
@@ -46,6 +47,16 @@ export class Queues extends Resource {
 
   async delete(queue: string, query: DeleteQueueQuery = {}, options?: CallOptions): Promise<DeletedQueue> {
     return this.send({ method: 'DELETE', path: path`/v1/queues/${queue}`, query, once: true }, options);
+  }
+
+  /** What the queue's deliveries are signed with. */
+  async getPushSecret(queue: string, options?: CallOptions): Promise<PushSecret> {
+    return this.send({ method: 'GET', path: path`/v1/queues/${queue}/push-secret` }, options);
+  }
+
+  /** Gives a new secret. The one before it signs too, for a day. */
+  async rotatePushSecret(queue: string, options?: CallOptions): Promise<PushSecret> {
+    return this.send({ method: 'POST', path: path`/v1/queues/${queue}/push-secret`, once: true }, options);
   }
 
   async activity(queue: string, query: ActivityQuery = {}, options?: CallOptions): Promise<QueueActivity> {

@@ -56,6 +56,11 @@ export const SIGNATURES = {
     gives: { id: 'int8', state: 'text', again: 'bool' },
     many: true,
   },
+  catch_up_queue: {
+    takes: { p_queue: 'text' },
+    gives: { state: 'text', queue: 'text', seconds: 'float8', related: 'bool' },
+    many: true,
+  },
   changed_jobs: {
     takes: { p_ids: 'int8[]', p_versions: 'text[]' },
     gives: { now_ms: 'float8', places: 'int4[]' },
@@ -197,6 +202,11 @@ export const SIGNATURES = {
       'p_reach?': 'text',
     },
     gives: { count: 'int4', running: 'int4', incomplete: 'bool', upto: 'int8' },
+  },
+  delete_late: {
+    takes: { p_queue: 'text', p_ids: 'int8[]', p_attempts: 'int4[]', p_worker: 'text' },
+    gives: { state: 'text', queue: 'text', seconds: 'float8', related: 'bool' },
+    many: true,
   },
   delete_limit: { takes: { p_name: 'text', p_wait_ms: 'int4' }, gives: 'void' },
   due_jobs: {
@@ -488,6 +498,7 @@ export const SIGNATURES = {
     },
     many: true,
   },
+  forget_deduplication: { takes: { p_queue: 'text', p_keys: 'text[]', p_seconds: 'int4' }, gives: 'void' },
   forget_group: { takes: { p_queue: 'text', p_group: 'text', p_wait_ms: 'int4' }, gives: 'void' },
   forget_group_starts: { takes: { p_group: 'text', 'p_reach?': 'text' }, gives: 'text[]' },
   forget_in_audit: {
@@ -536,6 +547,11 @@ export const SIGNATURES = {
       'p_logs?': 'text[]',
     },
     gives: { id: 'int8', lease_expires_at: 'timestamptz', cancel_requested: 'bool' },
+    many: true,
+  },
+  hide_late: {
+    takes: { p_queue: 'text', p_id: 'int8', p_attempt: 'int4', p_worker: 'text', p_seconds: 'int4' },
+    gives: { is_hidden: 'bool', lease_token: 'uuid' },
     many: true,
   },
   indexes_need_work: { takes: { least_bytes: 'int8' }, gives: 'bool' },
@@ -614,6 +630,37 @@ export const SIGNATURES = {
       'p_after?': 'text',
     },
     gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
+  },
+  lease_followers: {
+    takes: {
+      p_queue: 'text',
+      p_heads: 'int8[]',
+      p_tokens: 'uuid[]',
+      p_most: 'int4',
+      p_most_bytes: 'int4',
+      p_token_bytes: 'bytea',
+    },
+    gives: {
+      groups: 'text[]',
+      jobs: {
+        ranks: 'int4[]',
+        ids: 'int8[]',
+        types: 'text[]',
+        costs: 'int8[]',
+        attempts: 'int4[]',
+        max_attempts: 'int4[]',
+        bytes: 'int4[]',
+        waited_seconds: 'float8[]',
+        usual_expiry: 'timestamptz',
+        lease_expires_at: 'timestamptz[]',
+        timeout_at: 'timestamptz[]',
+        priorities: 'int4[]',
+        created_at: 'timestamptz[]',
+        rare_fields: 'text',
+        metadata: 'text',
+        payloads: 'text',
+      },
+    },
   },
   lease_jobs: {
     takes: {
@@ -745,6 +792,11 @@ export const SIGNATURES = {
       last_line: 'float8',
       lines: 'json',
     },
+    many: true,
+  },
+  message_histories: {
+    takes: { p_ids: 'int8[]' },
+    gives: { id: 'int8', first_started_at: 'timestamptz', moved_from: 'text' },
     many: true,
   },
   named_steps: {

@@ -19,7 +19,13 @@ declare
   v_states text[];
   fate record;
   v_related boolean := false;
+  v_targets text[];
 begin
+  if v_spent then
+    select * into p_delays, p_retryable, v_targets
+    from leasehold.apply_sqs_rules(p_ending = 'expire', p_ids, p_tokens, p_reaches, p_delays, p_retryable);
+  end if;
+
   with ended as (
     update leasehold.live_jobs l set (run_at, error_code, checkpoint_bytes) = (
       select
@@ -91,6 +97,7 @@ begin
       v_related := (leasehold.finish_jobs(fate.ids, fate.state, v_ending, v_at)).related or v_related;
     end if;
   end loop;
+  if v_targets is not null then perform leasehold.move_to_queues(p_ids, v_targets, v_at); end if;
 
   return query
   select v_jobs[n].id, v_states[n], case when v_states[n] in ('scheduled', 'ready') then v_jobs[n].run_at end,

@@ -65,6 +65,7 @@ async function startBehind(port: Port, config: Config, parts: ServiceParts): Pro
     log,
     adminKey,
     basePath: config.basePath,
+    publicUrl: config.publicUrl,
     corsOrigins: config.corsOrigins,
     tracing: parts.tracing,
     metrics: createMetrics(engine),

@@ -3,7 +3,7 @@ import { Allowance, Holding } from '../policy/allowance.ts';
 import type { HttpLimits } from './limits.ts';
 
 /** Each kind of traffic has an allowance of its own, so a flood of enqueues cannot crowd out heartbeats. */
-export type Traffic = 'enqueue' | 'work' | 'await' | 'streams' | 'other';
+export type Traffic = 'enqueue' | 'work' | 'await' | 'streams' | 'unverified' | 'other';
 
 /** What a request is charged besides its body, so that tiny ones cannot pile up without bound either. */
 const REQUEST_BYTES = 4096;
@@ -74,6 +74,7 @@ export class Admission {
       work: bytes(),
       await: bytes(),
       streams: bytes(),
+      unverified: bytes(),
       other: bytes(),
     };
     this.#jobs = new Allowance(queuedJobs);

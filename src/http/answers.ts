@@ -114,7 +114,12 @@ export class AnswerRoom implements Room {
   /** A part of the call may still be running after the call has failed, and must get no more room. */
   #released = false;
 
-  constructor(answers: Answers, { method, traffic }: Route, keyId: string, response: ServerResponse) {
+  constructor(
+    answers: Answers,
+    { method, traffic }: Pick<Route, 'method' | 'traffic'>,
+    keyId: string,
+    response: ServerResponse,
+  ) {
     // A key's claims have a share apart from its reads. None counts as small, since any may get a large job.
     const claims = traffic === 'work';
     this.#answers = answers;

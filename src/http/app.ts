@@ -25,6 +25,7 @@ import { ROUTES } from './routes/index.ts';
 import { createServer, noSuchRoute } from './server.ts';
 import { settingsSchema } from './settings-schema.ts';
 import type { Shutdown } from './shutdown.ts';
+import { sqsHook } from './sqs/handler.ts';
 import { Streams } from './streams/streams.ts';
 
 declare module 'fastify' {
@@ -41,6 +42,8 @@ export interface AppOptions {
   readonly adminKey?: string | undefined;
   /** A prefix such as `/eu`, under which it answers as well. */
   readonly basePath?: string | undefined;
+  /** Where SQS clients reach it, without a final slash. */
+  readonly publicUrl?: string | undefined;
   /** The sites whose pages may call it, as browsers write them in `Origin`. */
   readonly corsOrigins?: readonly string[] | undefined;
   readonly metrics?: HttpMetrics | undefined;
@@ -67,6 +70,24 @@ export async function buildApp({
   const app = createServer(cors, basePath);
   const responder = new Responder(shutdown.draining, limits.requestSeconds);
   const keys = adminKey ? new KeyRing(engine.db, adminKey) : null;
+  const { draining, closing } = shutdown;
+  const admission = new Admission(limits);
+  const requestLog = new RequestLog(log);
+  const surroundings: Surroundings = {
+    engine,
+    keys,
+    metrics,
+    streams: new Streams(engine.lookout, closing, limits),
+    draining,
+    closing,
+    limits,
+    admission,
+    answers: new Answers(limits),
+    parsing: new ParsingTurns(),
+    responder,
+    requestLog,
+    tracing: options.tracing,
+  };
   const refuse = (reply: FastifyReply, problem: Problem): void =>
     responder.refuse(reply.hijack().raw, problem);
 
@@ -88,6 +109,7 @@ export async function buildApp({
       else proceed();
     });
   }
+  app.addHook('onRequest', sqsHook(surroundings, options.publicUrl));
   if (basePath) app.addHook('onRequest', leadHome(basePath));
 
   app.setNotFoundHandler((request, reply) =>
@@ -110,24 +132,6 @@ export async function buildApp({
   app.addHook('onRoute', (added) => {
     if (!added.config?.operation) added.handler = (_request, reply) => refuse(reply, noScope());
   });
-  const { draining, closing } = shutdown;
-  const admission = new Admission(limits);
-  const requestLog = new RequestLog(log);
-  const surroundings: Surroundings = {
-    engine,
-    keys,
-    metrics,
-    streams: new Streams(engine.lookout, closing, limits),
-    draining,
-    closing,
-    limits,
-    admission,
-    answers: new Answers(limits),
-    parsing: new ParsingTurns(),
-    responder,
-    requestLog,
-    tracing: options.tracing,
-  };
   for (const operation of ROUTES) {
     const { method, path: url } = operation;
     app.route({ method, url, config: { operation }, handler: handlerFor(operation, surroundings) });

@@ -38,6 +38,15 @@ type Request = FastifyRequest<{ Params: Record<string, string>; Querystring: Rec
 
 const NO_FIELDS: Schema = { type: 'object', properties: {} };
 
+/** Gives the engine as each key uses it, made once. */
+export function enginesByGrant(engine: Engine): (grant: Grant) => Engine {
+  const engines = new WeakMap<Grant, Engine>();
+  return (grant) => {
+    if (!engines.has(grant)) engines.set(grant, engineFor(engine, grant.caller));
+    return engines.get(grant) as Engine;
+  };
+}
+
 /**
  * Every step of a request, in order. They are one function and not Fastify hooks because this is the hot
  * path, and because a body must not be read before its sender is known and there is room for it.
@@ -57,12 +66,7 @@ export function handlerFor(route: Route, surroundings: Surroundings) {
     route.items && bodyParser(route.body as Schema, { ...limits, itemAlone: route.items.alone });
   const serialise = inParts(route.contentType ? String : serialiser(route.response));
   const contentType = route.contentType ?? 'application/json; charset=utf-8';
-  const engines = new WeakMap<Grant, Engine>();
-
-  function engineOf(grant: Grant): Engine {
-    if (!engines.has(grant)) engines.set(grant, engineFor(engine, grant.caller));
-    return engines.get(grant) as Engine;
-  }
+  const engineOf = enginesByGrant(engine);
 
   async function parseInTurns(bytes: Buffer, keyId: string, parse = parseBody): Promise<unknown> {
     const turn = (): Promise<void> => parsing.wait(keyId);

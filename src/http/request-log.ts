@@ -1,12 +1,11 @@
 import type { Logger } from 'pino';
-import type { Problem } from '../contract/index.ts';
 import { DatabaseError } from '../db/database.ts';
 import { isJobId } from '../engine/ids.ts';
 import type { Route } from './route.ts';
 
 /** All that is logged of a request. There is no body, header, query or `detail`: any could hold a secret. */
 export interface RequestFacts {
-  readonly route: Route;
+  readonly route: Pick<Route, 'operationId' | 'method' | 'traffic'>;
   readonly keyId: string | null | undefined;
   /** Only those that passed their checks. */
   readonly params: unknown;
@@ -42,7 +41,7 @@ export class RequestLog {
     if (this.#log.isLevelEnabled(level)) this.#log[level](entry(facts, 200), 'request answered');
   }
 
-  failed(facts: RequestFacts, problem: Problem, error: unknown): void {
+  failed(facts: RequestFacts, problem: { status: number; code: string }, error: unknown): void {
     const line = { ...entry(facts, problem.status), code: problem.code };
     if (problem.code === 'internal') {
       this.#log.error({ ...line, error: describeError(error) }, 'request failed');

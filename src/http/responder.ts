@@ -1,10 +1,13 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Problem } from '../contract/index.ts';
 import { SMALL_ANSWER } from '../engine/room.ts';
+import { isFromSqsClient, protocolOf } from '../sqs/wire/recognise.ts';
+import { errorReply, type Reply, sqsErrorFor } from '../sqs/wire/replies.ts';
 import { PROBLEM_TYPE, problemText } from './problems.ts';
 
 /** So that a reader cannot trickle for ever, it has the time of one stall, and one more for each such part. */
 const BYTES_PER_STALL = 8 * 1024 * 1024;
+const EXPOSED = 'access-control-expose-headers';
 
 /** What an answer counts against while its caller reads it. */
 export interface Account {
@@ -24,12 +27,22 @@ export class Responder {
 
   /** Releases the account when the answer has left the process. */
   succeed(response: ServerResponse, contentType: string, parts: string[], account: Account): void {
-    const unsent = this.#send(response, 200, { 'content-type': contentType }, parts);
-    if (unsent === 0 || response.req.socket.destroyed) account.release();
-    else this.#holdUntilSent(response, unsent, account);
+    this.#holdUntilSent(response, this.#send(response, 200, { 'content-type': contentType }, parts), account);
+  }
+
+  /** The same for an answer in SQS's terms. A refusal is small, and has no account. */
+  reply(response: ServerResponse, { status, headers, text }: Reply, account?: Account): void {
+    // A page's SDK can read only the headers that are named here.
+    if (response.hasHeader(EXPOSED)) headers[EXPOSED] = 'x-amzn-RequestId, x-amzn-query-error, Date';
+    const unsent = this.#send(response, status, headers, [text]);
+    if (account) this.#holdUntilSent(response, unsent, account);
   }
 
   refuse(response: ServerResponse, problem: Problem): void {
+    if (isFromSqsClient(response.req)) {
+      this.reply(response, errorReply(protocolOf(response.req), sqsErrorFor(problem)));
+      return;
+    }
     const headers: OutgoingHttpHeaders = { 'content-type': PROBLEM_TYPE };
     if (problem.code === 'unavailable' || problem.code === 'queue_full') headers['retry-after'] = '1';
     if (problem.code === 'unauthorized') headers['www-authenticate'] = 'Bearer';
@@ -37,6 +50,10 @@ export class Responder {
   }
 
   #holdUntilSent(response: ServerResponse, bytes: number, account: Account): void {
+    if (bytes === 0 || response.req.socket.destroyed) {
+      account.release();
+      return;
+    }
     account.holdAnswer(bytes);
     const deadline = setTimeout(() => response.destroy(), this.#stallMs * (1 + bytes / BYTES_PER_STALL));
     response.once('close', () => {

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
 import { ROOT_CONTEXT, type Span, SpanKind, SpanStatusCode, type Tracer, trace } from '@opentelemetry/api';
-import type { ProblemCode } from '../contract/index.ts';
 import { DatabaseError } from '../db/database.ts';
 import type { Engine } from '../engine/engine.ts';
 import {
@@ -20,7 +19,7 @@ const MOST_STATEMENT_SPANS = 50;
 /** The spans of one request. They are made once its body has been read, which may name their parent. */
 export class RequestTrace {
   readonly #tracer: Tracer;
-  readonly #operation: Operation;
+  #operation: Operation;
   readonly #request: IncomingMessage;
   /** `Date.now()` has only whole milliseconds, so it is read once, and the finer clock goes on from there. */
   readonly #clockOffset = Date.now() - performance.now();
@@ -32,6 +31,12 @@ export class RequestTrace {
     this.#tracer = tracer;
     this.#operation = operation;
     this.#request = request;
+  }
+
+  /** For a request whose operation is known only from its body. */
+  of(operation: Operation): this {
+    this.#operation = operation;
+    return this;
   }
 
   async handle<Call extends Exchange & { engine: Engine }, Answer>(
@@ -53,7 +58,7 @@ export class RequestTrace {
     }
   }
 
-  end(status: number, params: unknown, problem?: ProblemCode): void {
+  end(status: number, params: unknown, problem?: string): void {
     const span =
       this.#span ?? this.#open({ params }).setAttributes(jobAttributes(this.#operation, { params }));
     span.setAttributes({ 'http.response.status_code': status, 'leasehold.problem.code': problem });

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import { Problem } from '../../contract/index.ts';
 import type { Cors } from './cors.ts';
@@ -30,6 +31,14 @@ export function keylessRefusal(request: FastifyRequest, cors: Cors): Problem | u
     if (FORWARDING_HEADER.test(name)) return refusal('a forwarding header');
   }
   return undefined;
+}
+
+/** In SQS a GET can change things, and any page can make a browser send one, for an image say, with no `Origin`. */
+export function assertNoPageSent({ method, headers }: IncomingMessage): void {
+  if (method !== 'GET' || headers.origin !== undefined) return;
+  if (headers['sec-fetch-site'] !== undefined || headers.referer !== undefined) {
+    throw refusal("an SQS action in a browser's GET");
+  }
 }
 
 /** A listed page counts as a local caller if it is served from this machine. Any other may only use a watch token. */

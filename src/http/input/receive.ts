@@ -4,16 +4,20 @@ import type { Ticket } from '../admission.ts';
 
 const EMPTY = Buffer.alloc(0);
 
-const tooLarge = (): Problem =>
-  new Problem('too_large', `The body is over the limit of ${LIMITS.bodyBytes} bytes. Split the request.`);
+const tooLarge = (most: number): Problem =>
+  new Problem('too_large', `The body is over the limit of ${most} bytes. Split the request.`);
 
 /**
  * Collects a body. Bytes are charged as they arrive, so a sender that promises much and stalls takes no
  * room from others. After a refusal the rest is read and dropped, so that the sender gets to see the answer.
  */
-export function receiveBody(request: IncomingMessage, ticket: Ticket): Promise<Buffer> {
+export function receiveBody(
+  request: IncomingMessage,
+  ticket: Pick<Ticket, 'expectBytes' | 'addBytes'>,
+  most: number = LIMITS.bodyBytes,
+): Promise<Buffer> {
   const declared = Number(request.headers['content-length'] ?? 0);
-  if (declared > LIMITS.bodyBytes) throw tooLarge();
+  if (declared > most) throw tooLarge(most);
   ticket.expectBytes(declared);
 
   return new Promise((resolve, reject) => {
@@ -21,9 +25,9 @@ export function receiveBody(request: IncomingMessage, ticket: Ticket): Promise<B
     let size = 0;
     const onData = (chunk: Buffer): void => {
       try {
-        if (size + chunk.length > LIMITS.bodyBytes) throw tooLarge();
+        if (size + chunk.length > most) throw tooLarge(most);
         ticket.addBytes(chunk.length);
-        body = size === 0 ? chunk : append(body, size, chunk, declared || LIMITS.bodyBytes);
+        body = size === 0 ? chunk : append(body, size, chunk, declared || most);
         size += chunk.length;
       } catch (error) {
         abandon(error);

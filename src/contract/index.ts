@@ -23,6 +23,7 @@ export * from './problem.ts';
 export * from './problem-details.ts';
 export * from './push.ts';
 export * from './queue.ts';
+export * from './queue-sqs.ts';
 export * from './raw-json.ts';
 export * from './reason.ts';
 export * from './schedule.ts';

@@ -28,6 +28,7 @@ import { StateCounts } from './job-state.ts';
 import { LIMITS } from './limits.ts';
 import { nextCursor } from './paging.ts';
 import { NewPush, Push } from './push.ts';
+import { QueueSqs } from './queue-sqs.ts';
 import { concurrency, GroupBackoff, RateLimit } from './throttles.ts';
 
 export const QueueDefaults = named('QueueDefaults', 'Values for jobs and claims that give none.', {
@@ -131,6 +132,7 @@ export const Queue = named('Queue', 'A queue, with its settings and counts. A nu
   ),
   claimableCapped: optional(flag('There was too much to count, so `claimable` is a lower bound.')),
   push: optional(nullable(described(Push, 'Where the service delivers its jobs, in place of a worker.'))),
+  sqs: optional(nullable(described(QueueSqs, 'Null unless an SQS call has made or changed the queue.'))),
 });
 export type Queue = Static<typeof Queue>;
 

@@ -939,6 +939,7 @@ export const SIGNATURES = {
       limits: 'text[]',
       push: 'jsonb',
       held_back: 'float8',
+      sqs: 'jsonb',
     },
     many: true,
   },

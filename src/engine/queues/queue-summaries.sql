@@ -25,7 +25,7 @@ create function leasehold.queue_summaries(names text[], known_floors jsonb, most
   name text, paused boolean, concurrency integer, rate_limit jsonb, group_concurrency integer, group_rate_limit jsonb,
   group_ordered boolean, group_backoff jsonb, max_pass_over_seconds float8, defaults jsonb, retention json,
   held_until timestamptz, counts json, oldest_ready_seconds float8, floors jsonb, blocked_groups int,
-  max_unfinished integer, on_finish jsonb, limits text[], push jsonb, held_back float8
+  max_unfinished integer, on_finish jsonb, limits text[], push jsonb, held_back float8, sqs jsonb
 )
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
@@ -59,7 +59,8 @@ begin
       when p.ready = 0 or q.paused or q.held_until > moment then p.ready
       when blocked.groups = 0 and q.limited is not true then 0
       else leasehold.held_back(p.name, blocked.groups, moment, (20000 / p.sharers)::int)
-    end::float8
+    end::float8,
+    q.sqs - '{kept,tags}'::text[]
   from page p
   cross join lateral (select (p.settings).*) q
   left join lateral (

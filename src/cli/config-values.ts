@@ -1,4 +1,5 @@
 import { readConnectionString } from '../db/postgres/connection-string/read.ts';
+import { readRange } from '../push/network/guard.ts';
 
 /** Reads a setting's text, or says what it must be. */
 export interface Kind<Value> {
@@ -117,4 +118,11 @@ export const origins: Kind<readonly string[]> = {
     return all.includes(undefined) ? undefined : (all as string[]);
   },
   faultOf: (text) => `it has ${JSON.stringify(entriesOf(text).find((entry) => !originOf(entry)))}`,
+};
+
+export const addressRanges: Kind<readonly string[]> = {
+  placeholder: 'ranges',
+  expected: 'a list of CIDRs such as 10.1.0.0/16,fd00::/8',
+  read: (text) => (entriesOf(text).every(readRange) ? entriesOf(text) : undefined),
+  faultOf: (text) => `it has ${JSON.stringify(entriesOf(text).find((entry) => !readRange(entry)))}`,
 };

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { SetupError } from '../db/errors.ts';
 import {
+  addressRanges,
   anyText,
   bearerKey,
   type Kind,
@@ -74,6 +75,11 @@ export const SETTINGS = {
   basePath: optional('LEASEHOLD_BASE_PATH', pathPrefix, 'path prefix that a proxy passes on, such as /eu'),
   publicUrl: optional('LEASEHOLD_PUBLIC_URL', siteUrl, 'where SQS clients reach the service, for queue URLs'),
   corsOrigins: optional('LEASEHOLD_CORS_ORIGINS', origins, 'sites whose pages may call the service'),
+  pushAllow: optional(
+    'LEASEHOLD_PUSH_ALLOW',
+    addressRanges,
+    'ranges that push may call besides public addresses',
+  ),
   logLevel: setting<string>('LOG_LEVEL', oneOf('level', LOG_LEVELS), 'info', LOG_LEVELS.join(', ')),
   ...DATABASE_SETTINGS,
   listenUrl: optional(

@@ -11,17 +11,19 @@ import { Port } from '../http/port.ts';
 import { Maintenance } from '../maintenance/runner.ts';
 import { tasksFor } from '../maintenance/tasks.ts';
 import { createMetrics } from '../metrics/metrics.ts';
+import { Pusher } from '../push/pusher.ts';
 import type { Tracing } from '../tracing/exporter.ts';
 import type { Config } from './config.ts';
 import { listen } from './listen.ts';
 
-/** Requests in flight get this long, which is within the ten seconds that Docker allows. */
+/** Requests and deliveries in flight get this long, which is within the ten seconds that Docker allows. */
 const DRAIN_SECONDS = 7;
 
 export interface Service {
   readonly url: string;
   readonly engine: Engine;
   readonly maintenance: Maintenance;
+  readonly pusher: Pusher;
   readonly notifications: Notifications;
   /** Serves on, but is no longer ready, and has callers connect anew. */
   drain(): void;
@@ -59,7 +61,8 @@ async function startBehind(port: Port, config: Config, parts: ServiceParts): Pro
   const notifications = parts.notifications ?? openNotifications(db, config, log);
   const { adminKey, secret, maxWaitingClaims } = config;
   const engine = createEngine({ db, log, notifications, maxWaitingClaims, secrets: { adminKey, secret } });
-  const maintenance = new Maintenance(tasksFor(engine, config), log, engine.failingTasks);
+  const pusher = new Pusher(engine, { allow: config.pushAllow, resultBytes: config.maxPayloadBytes });
+  const maintenance = new Maintenance([...tasksFor(engine, config), pusher.task], log, engine.failingTasks);
   const app = await buildApp({
     engine,
     log,
@@ -76,7 +79,7 @@ async function startBehind(port: Port, config: Config, parts: ServiceParts): Pro
   port.shutdown.closing.addEventListener('abort', () => engine.dispatcher.stop());
 
   async function shutDown(): Promise<void> {
-    await Promise.all([port.shutdown.close(), maintenance.stop()]);
+    await Promise.all([pusher.stop(DRAIN_SECONDS), port.shutdown.close(), maintenance.stop()]);
     await app.close();
     await engine.dispatcher.close();
     await notifications.close();
@@ -94,7 +97,7 @@ async function startBehind(port: Port, config: Config, parts: ServiceParts): Pro
     await app.ready();
     port.serve(app.routing);
     maintenance.start();
-    return { engine, maintenance, notifications, drain: () => port.shutdown.drain(), close };
+    return { engine, maintenance, pusher, notifications, drain: () => port.shutdown.drain(), close };
   } catch (error) {
     await close();
     throw error;

@@ -16,6 +16,9 @@ export interface Caller {
 /** The service itself, and callers of a service that has no keys. */
 export const UNRESTRICTED: Caller = { keyId: '', reach: null, mayProduce: true };
 
+/** The service as the worker of queues that have `push`. */
+export const PUSHER: Caller = { ...UNRESTRICTED, keyId: 'push' };
+
 /** The reach of a key's `queues`: names, or prefixes that end in `*`. */
 export function reachOf(queues: readonly string[] | null): string | null {
   if (queues === null) return null;

@@ -16,6 +16,9 @@ export interface Core {
 /** What ended an attempt. */
 export type AttemptEnding = 'complete' | 'fail' | 'release' | 'suspend' | 'expire';
 
+/** What became of a push. One is `deferred` by `Retry-After`, and `rejected` by any other status but 2xx. */
+export type DeliveryOutcome = 'completed' | 'deferred' | 'rejected' | 'timeout' | 'unreachable' | 'aborted';
+
 /** What this instance did, for metrics. Each is emitted after its commit. */
 export interface EngineEvents {
   enqueued: [queue: string];
@@ -23,4 +26,8 @@ export interface EngineEvents {
   ended: [queue: string, ending: AttemptEnding, state: string, ranSeconds: number];
   /** A job that was not running reached its `expiresAt`. */
   expired: [queue: string];
+  /** This one comes before the commit that records it. */
+  delivered: [queue: string, outcome: DeliveryOutcome, seconds: number];
+  /** Its `push` was set. */
+  pushChanged: [queue: string];
 }

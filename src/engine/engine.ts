@@ -19,6 +19,7 @@ import { createFail, type Fail } from './leases/fail.ts';
 import { createHeartbeat, type Heartbeat } from './leases/heartbeat.ts';
 import { createRelease, type Release } from './leases/release.ts';
 import { Finishes } from './lookup/finishes.ts';
+import type { PushHealth } from './push/health.ts';
 import { createRecordSteps, type RecordSteps } from './steps/record.ts';
 import { createSuspend, type Suspend } from './steps/suspend.ts';
 import { WorkerRegister } from './workers/register.ts';
@@ -46,6 +47,7 @@ export interface Engine extends Core, Enqueues {
   readonly workers: WorkerRegister;
   readonly commits: Commits;
   readonly failingTasks: FailingTasks;
+  readonly pushHealth: PushHealth;
 }
 
 export interface EngineOptions {
@@ -81,6 +83,7 @@ export function createEngine({ db, log, notifications, maxWaitingClaims, secrets
     workers: new WorkerRegister(db),
     commits: new Commits(db),
     failingTasks: new FailingTasks(),
+    pushHealth: new Map(),
   };
 }
 

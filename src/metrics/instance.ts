@@ -65,7 +65,7 @@ export function watchInstance(registry: Registry, engine: Engine): void {
       },
     });
   const { db } = engine;
-  gauge('waiting_claims', 'Claims that wait for a job.', () => engine.dispatcher.waiting);
+  gauge('waiting_claims', 'Claims that wait for a job.', () => engine.dispatcher.waitingCallers);
   gauge('awaited_jobs', 'Requests that wait for a job to finish.', () => engine.finishes.waiting);
   gauge('open_streams', "Streams that follow a job's events.", () => engine.lookout.size);
   gauge('listening', '1 while wake-ups from other instances arrive.', () => Number(engine.changes.listening));

@@ -3,6 +3,7 @@ import { OTHER_QUEUES, QueueLabels } from './queue-labels.ts';
 import type { Tallies } from './tallies.ts';
 
 const JOB_SECONDS = [0.005, 0.025, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14_400, 86_400];
+const FAILED_DELIVERIES = ['rejected', 'timeout', 'unreachable'];
 
 /**
  * Drops the series of queues that have to make room, and opens those for failures. `existing`, if it is known, is
@@ -11,7 +12,7 @@ const JOB_SECONDS = [0.005, 0.025, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3600, 14_40
 type Update = (existing: ReadonlySet<string> | undefined, readAt: number) => void;
 
 /** Counts what this instance does with jobs. */
-export function countJobs(tallies: Tallies, { events }: Engine): Update {
+export function countJobs(tallies: Tallies, { events, pushHealth }: Engine): Update {
   const enqueued = tallies.counter(
     { name: 'leasehold_jobs_enqueued_total', help: 'Jobs enqueued through this instance.' },
     ['queue'],
@@ -44,6 +45,21 @@ export function countJobs(tallies: Tallies, { events }: Engine): Update {
     'queue',
     JOB_SECONDS,
   );
+  const delivered = tallies.counter(
+    {
+      name: 'leasehold_push_deliveries_total',
+      help: 'Deliveries by outcome: completed, deferred, rejected, timeout, unreachable or aborted.',
+    },
+    ['queue', 'outcome'],
+  );
+  const took = tallies.histogram(
+    {
+      name: 'leasehold_push_duration_seconds',
+      help: 'Time of a delivery, from the lookup to the end of its answer.',
+    },
+    'queue',
+    JOB_SECONDS,
+  );
 
   const labels = new QueueLabels();
   events.on('enqueued', (queue) => enqueued.add(labels.of(queue)));
@@ -55,6 +71,11 @@ export function countJobs(tallies: Tallies, { events }: Engine): Update {
     ran.observe(label, seconds);
     if (ending === 'expire') reclaimed.add(label);
   });
+  events.on('delivered', (queue, outcome, seconds) => {
+    const label = labels.of(queue, FAILED_DELIVERIES.includes(outcome));
+    delivered.add(label, outcome);
+    took.observe(label, seconds);
+  });
   return (existing, readAt) => {
     const kept = labels.prune(existing, performance.now(), readAt);
     const queues = existing ?? [...kept].filter((label) => label !== OTHER_QUEUES);
@@ -62,10 +83,12 @@ export function countJobs(tallies: Tallies, { events }: Engine): Update {
       kept.add(queue);
       reclaimed.open(queue);
       expired.open(queue);
+      if (pushHealth.has(queue)) for (const outcome of FAILED_DELIVERIES) delivered.open(queue, outcome);
       for (const ending of ['fail', 'expire']) {
         for (const state of ['scheduled', 'ready', 'failed']) ended.open(queue, ending, state);
       }
     }
-    for (const metric of [enqueued, ended, reclaimed, expired, waited, ran]) metric.keepOnly(kept);
+    for (const metric of [enqueued, ended, reclaimed, expired, waited, ran, delivered, took])
+      metric.keepOnly(kept);
   };
 }

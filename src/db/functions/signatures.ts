@@ -721,6 +721,7 @@ export const SIGNATURES = {
       turn: { woke: 'bool', rivals: 'text[]' },
     },
   },
+  limit_push_queue: { takes: { p_queue: 'text', p_wait_ms: 'int4' }, gives: 'void' },
   limit_summaries: {
     takes: { p_after: 'text', p_most: 'int4', 'p_name?': 'text', 'p_reach?': 'text' },
     gives: {
@@ -876,6 +877,19 @@ export const SIGNATURES = {
   purge_some: {
     takes: { ids: 'int8[]', most_rows: 'int4' },
     gives: { deleted: 'int4', dealt_with: 'int4' },
+  },
+  push_queues: {
+    takes: { 'p_names?': 'text[]' },
+    gives: {
+      queue: 'text',
+      push: 'jsonb',
+      limited: 'bool',
+      installation: 'uuid',
+      salt: 'uuid',
+      former_salt: 'uuid',
+      former_until: 'float8',
+    },
+    many: true,
   },
   push_salt: { takes: { p_queue: 'text' }, gives: 'uuid' },
   put_limit: {

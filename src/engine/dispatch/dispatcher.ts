@@ -62,6 +62,11 @@ export class Dispatcher {
     return this.#waiters.size;
   }
 
+  /** The same without those for push. */
+  get waitingCallers(): number {
+    return this.#waiters.ofCallers;
+  }
+
   get stopped(): boolean {
     return this.#stopped;
   }

@@ -45,6 +45,7 @@ export class NewsReader {
   readonly #db: Queryable;
   readonly #listener: NewsListener;
   readonly #reads: Coalescer<void, void>;
+  #onSettings: ((queue: string | undefined) => void) | undefined;
   #bookmark: Bookmark | undefined;
   /** Reads up to this number have bookmarks that are older, or not to be trusted. */
   #superseded = 0;
@@ -71,6 +72,11 @@ export class NewsReader {
    */
   get readsBegun(): number {
     return this.#begun;
+  }
+
+  /** Sets the one listener for changes to any queue's own settings. It gets undefined if news may have been missed. */
+  onSettings(listener: (queue: string | undefined) => void): void {
+    this.#onSettings = listener;
   }
 
   /** Whether a read with a higher number than `reads` has been heard. */
@@ -113,6 +119,10 @@ export class NewsReader {
     if (missed) this.#startOver(bookmark);
     else if (number > this.#superseded) [this.#bookmark, this.#superseded] = [bookmark, number];
     if (this.#bookmark === bookmark) this.now = now;
+
+    if (missed) this.#onSettings?.(undefined);
+    for (const [of, kind, items] of news ?? [])
+      if (kind === 'settings' && items === null) this.#onSettings?.(of);
 
     if (missed) this.#listener.forget();
     else if (news) this.#listener.hear(news.filter(([of]) => of !== queue));

@@ -1,7 +1,8 @@
 import { Problem } from '../../contract/problem.ts';
+import { PUSHER } from '../access.ts';
 import type { Waiter } from './waiting-list.ts';
 
-/** All the claims that wait on this instance. When it is full, the API keys share it evenly. */
+/** All the claims that wait on this instance. When it is full, the API keys share it evenly. Push takes none of their places. */
 export class WaitingRoom {
   readonly #most: number;
   /** Oldest first. */
@@ -16,13 +17,17 @@ export class WaitingRoom {
     return this.#size;
   }
 
+  get ofCallers(): number {
+    return this.#size - (this.#byKey.get(PUSHER.keyId)?.size ?? 0);
+  }
+
   /** If it is full, the newest claim of the key that has the most gives way. Throws if that would be this one. */
   makeRoom(keyId: string): void {
-    if (this.#size < this.#most) return;
+    if (this.ofCallers < this.#most || keyId === PUSHER.keyId) return;
     let fullest: Set<Waiter> | undefined;
     let toBeat = (this.#byKey.get(keyId)?.size ?? 0) + 1;
-    for (const waiters of this.#byKey.values()) {
-      if (waiters.size <= toBeat) continue;
+    for (const [key, waiters] of this.#byKey) {
+      if (waiters.size <= toBeat || key === PUSHER.keyId) continue;
       fullest = waiters;
       toBeat = waiters.size;
     }

@@ -5,6 +5,7 @@ import { sqlFunction } from '../../db/functions/call.ts';
 import { readMigrations } from '../../db/migrations/files.ts';
 import { type AppliedStep, compare, readHistory } from '../../db/migrations/history.ts';
 import type { Engine } from '../engine.ts';
+import { judgePush } from '../push/health.ts';
 import { collectionBacklog } from '../retention/collector.ts';
 import { ambiguousSchedules } from '../schedules/ambiguous.ts';
 import { bloatedIndexes } from './bloat.ts';
@@ -42,7 +43,8 @@ export async function diagnose(engine: Engine): Promise<Diagnostics> {
   const db = verdict === 'standby' ? engine.db.aside : impatient(engine.db);
   try {
     const { connection, ...others } = await checkDatabase(engine, db);
-    return listed({ connection, commits, maintenance, ...others });
+    const push = engine.pushHealth.size > 0 && { push: judgePush(engine.pushHealth) };
+    return listed({ connection, commits, maintenance, ...others, ...push });
   } catch (thrown) {
     if (!isOutageOrTimeout(thrown)) throw thrown;
     engine.log.warn({ reason: (thrown as Error).message }, 'Diagnostics cannot reach the database');

@@ -36,3 +36,27 @@ language sql stable as $$
   select case when p_revision is not null or exists (select from leasehold.push_salts where queue = p_queue)
     then coalesce(p_revision, 0) + 1 end
 $$;
+
+-- The queues that have `push`, among those named or else all. `former_until` is in milliseconds.
+create function leasehold.push_queues(p_names text[] default null)
+returns table (queue text, push jsonb, limited boolean, installation uuid, salt uuid, former_salt uuid, former_until float8)
+language plpgsql stable set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+begin
+  return query
+  select q.name::text collate "default", q.push, q.limited, (select i.installation from leasehold.service i),
+    s.salt, s.former_salt, date_part('epoch', s.former_until) * 1000
+  from (
+    select l.name, l.push, l.limited from leasehold.queues l where p_names is null and l.push is not null
+    union all
+    select l.name, l.push, l.limited from leasehold.queues l where l.name = any(p_names) and num_nonnulls(l.push) = 1
+  ) q
+  cross join lateral (select * from leasehold.push_salts p where p.queue = q.name offset 0) s;
+end $$;
+
+-- An instance of a release that knows no `push` takes such a queue for one without limits, when it changes a setting.
+create function leasehold.limit_push_queue(p_queue text, p_wait_ms integer) returns void
+language plpgsql volatile set lock_timeout = '25ms' as $$
+begin
+  perform leasehold.lock_settings_within(p_queue, p_wait_ms);
+  if (leasehold.queue_settings(p_queue)).push is not null then perform leasehold.settings_changed(p_queue); end if;
+end $$;

@@ -21,6 +21,7 @@ export async function patchQueue(
   if (patch.push) await requireSigning(engine);
   const columns = JSON.stringify(columnsOf(patch, ['paused', 'groupOrdered']));
   await changeSettings(engine, (waitMs) => writeQueue(engine.db, { queue: name, columns, waitMs }));
+  if (patch.push) engine.events.emit('pushChanged', name);
   return getQueue(engine, name);
 }
 

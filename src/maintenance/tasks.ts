@@ -7,6 +7,7 @@ import { resumeErasure } from '../engine/erasure/erase.ts';
 import { Collector } from '../engine/retention/collector.ts';
 import { RecordCollector } from '../engine/retention/records.ts';
 import { sweepTicks } from '../engine/schedules/tick.ts';
+import { sqsTasks } from '../sqs/queues/tasks/run.ts';
 import { expire } from './expire.ts';
 import { promote, wake } from './line-up.ts';
 import { rebuildIndexes } from './rebuild-indexes.ts';
@@ -41,6 +42,7 @@ export function tasksFor(whole: Engine, { retention }: { retention: boolean }): 
     },
     { name: 'resume-erasures', everyMs: 10_000, run: () => resumeErasure(engine) },
     trimAudit(engine),
+    sqsTasks(engine),
     rebuildIndexes(engine),
   ];
   if (retention) {

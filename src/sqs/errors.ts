@@ -22,6 +22,7 @@ export const ERRORS = {
   MissingAuthenticationToken: [403],
   MissingParameter: [400],
   OverLimit: [403],
+  QueueDeletedRecently: [400, `${LEGACY}QueueDeletedRecently`],
   QueueDoesNotExist: [400, `${LEGACY}NonExistentQueue`],
   QueueNameExists: [400, 'QueueAlreadyExists'],
   ReceiptHandleIsInvalid: [404],

@@ -1,21 +1,17 @@
-import type { QueueDefaults } from '../contract/index.ts';
+import type { QueueDefaults, QueueSqs } from '../contract/index.ts';
 import { sqlFunction } from '../db/functions/call.ts';
 import { type Caller, reaches } from '../engine/access.ts';
 import type { Core } from '../engine/core.ts';
 import { noSuchQueue, SqsError } from './errors.ts';
 
 /** The column `queues.sqs`: what SQS calls have set that has no native setting. */
-export interface SqsSettings {
-  readonly delaySeconds?: number;
-  readonly maxMessageBytes?: number;
-  /** For a receive that gives no wait of its own. */
-  readonly waitSeconds?: number;
-  /** A visibility timeout of 0, which `defaults.leaseSeconds` cannot say. */
-  readonly visibleAtOnce?: boolean;
-  readonly deduplicatesByContent?: boolean;
-  readonly deduplicatesByGroup?: boolean;
-  /** The engine reads this one: see redrive.sql. */
-  readonly redrive?: { readonly queue: string; readonly maxReceiveCount: number };
+export interface SqsSettings extends Readonly<QueueSqs> {
+  /** In seconds since 1970. */
+  readonly createdAt?: number;
+  readonly modifiedAt?: number;
+  /** By name: the attributes that are read back as they were given. */
+  readonly kept?: Readonly<Record<string, string | undefined>>;
+  readonly tags?: Readonly<Record<string, string>>;
 }
 
 export interface SqsQueue {
@@ -42,16 +38,22 @@ const NAME = /^[\w-][\w.:-]{0,127}$/;
 /** Only the last segment counts, so that URLs which were written down for AWS go on working. */
 export const nameIn = (queueUrl: string): string => /([^/]*)\/?$/.exec(queueUrl.slice(-256))?.[1] ?? '';
 
+/** The same, if a queue can have that name and the caller reaches it. */
+export function reachedName(caller: Caller, queueUrl: string): string {
+  const name = nameIn(queueUrl);
+  if (!NAME.test(name)) throw noSuchQueue();
+  if (!reaches(caller, name))
+    throw new SqsError('AccessDenied', `This key does not reach the queue ${name}.`);
+  return name;
+}
+
 /** Remembers queues for a moment, so that a message costs no statement for its queue. */
 export class QueueBook {
   readonly #known = new Map<string, Promise<SqsQueue>>();
 
   /** Throws unless the queue exists and the caller reaches it. */
   async open({ engine, caller }: { engine: Core; caller: Caller }, queueUrl: string): Promise<SqsQueue> {
-    const name = nameIn(queueUrl);
-    if (!NAME.test(name)) throw noSuchQueue();
-    if (!reaches(caller, name))
-      throw new SqsError('AccessDenied', `This key does not reach the queue ${name}.`);
+    const name = reachedName(caller, queueUrl);
     return this.#known.get(name) ?? this.#read(engine, name);
   }
 

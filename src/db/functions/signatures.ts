@@ -17,6 +17,7 @@ export const SIGNATURES = {
     },
     many: true,
   },
+  advance_sqs_task: { takes: { p_id: 'int8', p_early: 'bool' }, gives: { progress: 'text', related: 'bool' } },
   audit_page: {
     takes: {
       p_most: 'int4',
@@ -42,6 +43,8 @@ export const SIGNATURES = {
     },
     many: true,
   },
+  begin_sqs_deletion: { takes: { p_queue: 'text', p_version: 'text', p_wait_ms: 'int4' }, gives: 'int8' },
+  begin_sqs_task: { takes: { p_queue: 'text', p_kind: 'text', 'p_terms?': 'jsonb' }, gives: 'int8' },
   bloated_indexes: {
     takes: { least_bytes: 'int8' },
     gives: { name: 'text', bytes: 'float8', needed_bytes: 'float8' },
@@ -54,6 +57,11 @@ export const SIGNATURES = {
   cancel_jobs: {
     takes: { p_ids: 'int8[]', p_ending: 'text', 'p_reach?': 'text', 'p_silent?': 'bool' },
     gives: { id: 'int8', state: 'text', again: 'bool' },
+    many: true,
+  },
+  cancel_move: {
+    takes: { p_id: 'int8', p_queue: 'text' },
+    gives: { was_running: 'bool', moved: 'int8' },
     many: true,
   },
   catch_up_queue: {
@@ -202,6 +210,10 @@ export const SIGNATURES = {
       'p_reach?': 'text',
     },
     gives: { count: 'int4', running: 'int4', incomplete: 'bool', upto: 'int8' },
+  },
+  dead_letter_sources: {
+    takes: { p_queue: 'text', p_after: 'text', p_most: 'int4', 'p_reach?': 'text' },
+    gives: 'text[]',
   },
   delete_late: {
     takes: { p_queue: 'text', p_ids: 'int8[]', p_attempts: 'int4[]', p_worker: 'text' },
@@ -795,6 +807,10 @@ export const SIGNATURES = {
     },
     many: true,
   },
+  message_counts: {
+    takes: { p_queue: 'text' },
+    gives: { visible: 'float8', in_flight: 'float8', delayed: 'float8' },
+  },
   message_histories: {
     takes: { p_ids: 'int8[]' },
     gives: { id: 'int8', first_started_at: 'timestamptz', moved_from: 'text' },
@@ -815,6 +831,7 @@ export const SIGNATURES = {
     takes: { of_queue: 'text', after: 'text', most: 'int4' },
     gives: { names: 'text[]', resume_after: 'text' },
   },
+  next_sqs_task: { takes: {}, gives: { id: 'int8', wait_ms: 'float8' } },
   oldest_snapshot: { takes: {}, gives: { seconds: 'float8', transactions: 'int4', holder: 'text' } },
   open_audit_entry: {
     takes: {
@@ -1137,6 +1154,24 @@ export const SIGNATURES = {
     gives: { sqs: 'jsonb', defaults: 'jsonb', installation: 'uuid' },
     many: true,
   },
+  sqs_queue_names: {
+    takes: { p_prefix: 'text', p_after: 'text', p_most: 'int4', 'p_reach?': 'text' },
+    gives: 'text[]',
+  },
+  stored_sqs_queue: {
+    takes: { p_queue: 'text' },
+    gives: {
+      present: 'bool',
+      sqs: 'jsonb',
+      defaults: 'jsonb',
+      group_ordered: 'bool',
+      limits: 'text[]',
+      deletion: 'int8',
+      created_at: 'float8',
+      moment: 'float8',
+      version: 'text',
+    },
+  },
   suspend_jobs: {
     takes: {
       p_ids: 'int8[]',
@@ -1229,5 +1264,16 @@ export const SIGNATURES = {
       job_ids: 'text[]',
     },
     many: true,
+  },
+  write_sqs_queue: {
+    takes: {
+      p_queue: 'text',
+      p_version: 'text',
+      p_sqs: 'jsonb',
+      p_columns: 'jsonb',
+      p_wait_ms: 'int4',
+      'p_retention?': 'jsonb',
+    },
+    gives: { written: 'bool', task: 'int8' },
   },
 } as const;

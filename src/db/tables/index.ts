@@ -13,6 +13,7 @@ export * from './queues.ts';
 export * from './receipts.ts';
 export * from './schedules.ts';
 export * from './shared-limits.ts';
+export * from './sqs-tasks.ts';
 export * from './statistics.ts';
 export * from './steps.ts';
 export * from './upkeep.ts';

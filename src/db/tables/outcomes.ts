@@ -2,9 +2,18 @@ import { sql } from 'drizzle-orm';
 import { boolean, index, integer, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { int8, leasehold, name, time } from './schema.ts';
 
-/** What finished a job: a lease call, its lease's expiry, a cancel, its own `expiresAt`, or a relative. */
+/** What finished a job: a lease call, its lease's expiry, a cancel, its own `expiresAt`, a relative, or an SQS move task. */
 export type Ending =
-  'complete' | 'fail' | 'release' | 'expire' | 'cancel' | 'deadline' | 'dependency' | 'parent' | 'children';
+  | 'complete'
+  | 'fail'
+  | 'release'
+  | 'expire'
+  | 'cancel'
+  | 'deadline'
+  | 'dependency'
+  | 'parent'
+  | 'children'
+  | 'move';
 
 /** One row for each finished job. A retry by hand moves it back to `live_jobs`. */
 export const outcomes = leasehold.table(

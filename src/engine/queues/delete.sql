@@ -29,6 +29,14 @@ begin
 
   delete from leasehold.activity where queue = of_queue;
   delete from leasehold.collection_marks where queue = of_queue;
+  perform leasehold.forget_settings(of_queue);
+  return true;
+end $$;
+
+-- Removes a queue's settings, and what its groups and limits remember. The caller holds `lock_settings`.
+create function leasehold.forget_settings(of_queue text) returns void
+language plpgsql as $$
+begin
   delete from leasehold.groups where queue = of_queue;
   delete from leasehold.push_salts where queue = of_queue;
   delete from leasehold.starts where queue = of_queue;
@@ -38,7 +46,6 @@ begin
   -- Telling the dispatchers makes the row again.
   perform leasehold.settings_changed(of_queue, null);
   delete from leasehold.queues where name = of_queue;
-  return true;
 end $$;
 
 -- Those of the unfinished jobs that no other transaction holds just now.

@@ -7,13 +7,16 @@ const FIRST_WAIT_MS = 50;
 const LONGEST_WAIT_MS = 400;
 
 /** Runs a function of change-settings.sql until it gets its locks, and has every instance take the change in. */
-export async function changeSettings(
+export async function changeSettings<Result>(
   engine: Engine,
-  change: (waitMs: number) => Promise<unknown>,
-): Promise<void> {
+  change: (waitMs: number) => Promise<Result>,
+): Promise<Result> {
   let tries = 0;
-  await retryOnContention(() => change(Math.min(FIRST_WAIT_MS * 2 ** tries++, LONGEST_WAIT_MS)));
+  const result = await retryOnContention(() =>
+    change(Math.min(FIRST_WAIT_MS * 2 ** tries++, LONGEST_WAIT_MS)),
+  );
   engine.changes.announce();
+  return result;
 }
 
 const refuse = (detail: string) => new Problem('invalid_request', detail);

@@ -1,4 +1,5 @@
--- An idempotency key lasts as long as its job, and a deduplication id only for `p_seconds`. Frees those that are older.
+-- An idempotency key lasts as long as its job, and a deduplication id only for `p_seconds`. Frees those that are older,
+-- and those of a deleted queue of this name whose history is still going.
 create function leasehold.forget_deduplication(p_queue text, p_keys text[], p_seconds integer) returns void
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -8,7 +9,10 @@ declare
   v_before timestamptz := leasehold.now() - make_interval(secs => p_seconds);
 begin
   delete from leasehold.idempotency_keys k
-  where queue = p_queue and key = any(p_keys) and (select created_at from leasehold.jobs where id = k.job_id) <= v_before;
+  where queue = p_queue and key = any(p_keys) and (
+    (select created_at from leasehold.jobs where id = k.job_id) <= v_before
+    or k.job_id < (select max(t.id) from leasehold.sqs_tasks t where t.queue = p_queue and t.kind = 'forget')
+  );
 end $$;
 
 -- Locks the jobs that come next in an ordered group whose head is running, up to the first that cannot start.

@@ -31,7 +31,9 @@ const leftEdges = (scope, words) =>
   }, words);
 
 test('copying gives all of a large payload exactly as it was sent, and selects it if the browser refuses', async () => {
-  const payload = `{"n":  9007199254740993,\t"text":"${'é😀 '.repeat(70_000)}"}`;
+  // Mostly plain, since a browser takes half a minute to lay out that much text if the font changes at every word.
+  const text = `é😀 ${'plain '.repeat(81)}`.repeat(1000);
+  const payload = `{"n":  9007199254740993,\t"text":"${text}"}`;
   const { id } = await api.post('/v1/queues/copied/jobs', `{"payload":${payload}}`);
   const { page, main } = await visit(`${url}/jobs/${id}`);
   const card = main.getByRole('region', { name: 'Payload' });

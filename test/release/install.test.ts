@@ -12,7 +12,8 @@ const INSTALL = ['npm', 'install', '--engine-strict', '--no-audit', '--no-fund']
 
 async function expectWorkingService(command, cwd) {
   const serving = await spawnServe(
-    { LEASEHOLD_MIGRATIONS: undefined },
+    // `npm start` installs packages, from a registry that may need the machine's own certificates.
+    { LEASEHOLD_MIGRATIONS: undefined, NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS },
     { command, args: [], cwd, timeoutMs: 500_000 },
   );
   const { api } = serving;

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { currentMigrations } from '../../scripts/schema/current.ts';
 import { dropFirstReleaseFunctions } from '../../scripts/schema/first-release.ts';
 import { assertSignaturesCurrent } from '../../scripts/schema/signatures.ts';
@@ -9,6 +10,7 @@ import { openMigrated } from '../../src/db/open.ts';
 import { findPostgres, startCluster } from './cluster.ts';
 import { urlWith } from './ports.ts';
 import { dropDatabase, sqlOnce } from './server.ts';
+import { PATIENT_WASM } from './wasm.ts';
 
 /** Chooses the run's database, and migrates the template that every test database is a copy of. */
 export default async function setUp(project) {
@@ -41,6 +43,7 @@ function embeddedRun() {
   console.log(
     'Running on the embedded database. Tests that need PostgreSQL are skipped, and listed at the end.',
   );
+  setFlagsFromString(PATIENT_WASM);
   const template = mkdtempSync(join(tmpdir(), 'leasehold-test-'));
   return {
     facts: { template },

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { PATIENT_WASM } from './wasm.ts';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -8,6 +9,7 @@ export const suite = {
   globalSetup: [here('global-setup.ts')],
   setupFiles: [here('each-file.ts')],
   reporters: ['default', here('summary-reporter.ts')],
+  execArgv: [PATIENT_WASM],
   // Generous, because they only bound a hang: no test asserts on speed.
   testTimeout: 60_000,
   hookTimeout: 60_000,

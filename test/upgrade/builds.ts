@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { releasedBuild } from '../../scripts/released-build.ts';
 import { ROOT } from '../../scripts/schema/sources.ts';
 import { spawnServe, temporaryFolder } from '../support/index.ts';
+import { PATIENT_WASM_ENV } from '../support/wasm.ts';
 
 /** The commits that people upgrade from, one for each format. */
 export const RELEASES = ['c1242d2'];
@@ -42,9 +43,11 @@ export async function changedBuild(edits) {
   }
 
   const run = (...args) =>
-    promisify(execFile)('npm', args, { cwd: folder }).catch(({ stdout, stderr }) => {
-      throw new Error(stdout + stderr);
-    });
+    promisify(execFile)('npm', args, { cwd: folder, env: { ...process.env, ...PATIENT_WASM_ENV } }).catch(
+      ({ stdout, stderr }) => {
+        throw new Error(stdout + stderr);
+      },
+    );
   await run('run', '--silent', 'db:generate');
   await run('run', '--silent', 'build', '--', '--no-dashboard');
 

@@ -1,10 +1,15 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { cloneWorkTree } from '../../support/clone.ts';
 import { LANGUAGES } from './languages.ts';
 import { CLONE } from './tools.ts';
 
-/** Installs each SDK the way that its users are told to. */
+/** Installs each SDK the way that its users are told to. Runs that have the same SDKS_INSTALL share one install. */
 export default async function build() {
+  const { SDKS_INSTALL } = process.env;
+  const stamp = SDKS_INSTALL && join(CLONE, '.git', `installed-${SDKS_INSTALL}`);
+  if (stamp && existsSync(stamp)) return;
+
   rmSync(CLONE, { recursive: true, force: true });
   await cloneWorkTree(CLONE);
   const installs = LANGUAGES.map(({ install, folder }) => {
@@ -13,4 +18,5 @@ export default async function build() {
   });
   const failed = (await Promise.allSettled(installs)).find(({ status }) => status === 'rejected');
   if (failed) throw failed.reason;
+  if (stamp) writeFileSync(stamp, '');
 }

@@ -3,7 +3,7 @@ import { startStack } from '../../support/index.ts';
 import { refusalOf, sqsAt } from '../support.ts';
 import { jobIdOf, queueOn } from './queue.ts';
 
-const { api, url } = await startStack({ steered: true });
+const { api, url, sql } = await startStack({ steered: true });
 const sqs = sqsAt(url);
 const text = (StringValue, DataType = 'String') => ({ DataType, StringValue });
 const MIB = 2 ** 20;
@@ -21,12 +21,10 @@ test('a message is a job, with its body as the payload and its attributes as met
   expect(job.metadata).toEqual({ traceparent: '00-ab', size: '1.50', 'AWS.Type.size': 'Number.float' });
 });
 
-test('another database gives other message ids', async () => {
-  const other = await startStack({ steered: true });
-  const [here, there] = await Promise.all(
-    [sqs, sqsAt(other.url)].map(async (client) => (await queueOn(client)).send('a')),
-  );
-  expect(here.MessageId.slice(0, 13)).not.toBe(there.MessageId.slice(0, 13));
+test("a message id begins with its database's own digits, since every database counts from 1", async () => {
+  const [{ installation }] = await sql('select installation from leasehold.service');
+  const { MessageId } = await (await queueOn(sqs)).send('a');
+  expect(MessageId.slice(0, 13)).toBe(installation.slice(0, 13));
 });
 
 test.each([

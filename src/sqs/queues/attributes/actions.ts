@@ -1,6 +1,7 @@
 import { sqlFunction } from '../../../db/functions/call.ts';
 import { type Action, arnOf } from '../../call.ts';
 import { missingParameter } from '../../errors.ts';
+import { catchUp } from '../../messages/catch-up.ts';
 import { changeQueue, existingQueue, isFifo } from '../stored.ts';
 import { changeTo } from '../text.ts';
 import { withAttributes } from './apply.ts';
@@ -20,6 +21,7 @@ export const getQueueAttributes: Action<{ QueueUrl: string; AttributeNames?: str
     const queue = await existingQueue(call, QueueUrl);
     const wantsAll = names.includes('All');
     const wantsCounts = wantsAll || names.some((name) => name.startsWith('Approximate'));
+    if (wantsCounts) await catchUp(call.engine, queue.name);
     const counts = wantsCounts ? await messageCounts(call.engine.db, { queue: queue.name }) : undefined;
     const createdAt = queue.sqs?.createdAt ?? queue.createdAt ?? 0;
     const all: Attributes = {

@@ -2,7 +2,10 @@ import { Problem } from '../contract/index.ts';
 import { Allowance, Holding } from '../policy/allowance.ts';
 import type { HttpLimits } from './limits.ts';
 
-/** Each kind of traffic has an allowance of its own, so a flood of enqueues cannot crowd out heartbeats. */
+/**
+ * Each kind of traffic has an allowance of its own, so a flood of enqueues cannot crowd out heartbeats. An SQS
+ * request is `unverified` while its body arrives.
+ */
 export type Traffic = 'enqueue' | 'work' | 'await' | 'streams' | 'unverified' | 'other';
 
 /** What a request is charged besides its body, so that tiny ones cannot pile up without bound either. */

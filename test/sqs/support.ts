@@ -3,6 +3,7 @@ import * as sdk from '@aws-sdk/client-sqs';
 import { cleanUp } from '../support/index.ts';
 
 process.env.AWS_EC2_METADATA_DISABLED = 'true';
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 
 export const ANY_CREDENTIALS = { accessKeyId: 'test', secretAccessKey: 'test' };
 

@@ -3,6 +3,7 @@ import { BasicTracerProvider } from '@opentelemetry/sdk-trace-base';
 import { expect, test } from 'vitest';
 import { Leasehold } from '../../src/client/index.ts';
 import { tracing } from '../../src/client/tracing.ts';
+import { sqsKey } from '../sqs/support.ts';
 import { createDatabase, describePostgres, spawnServe, startProxy, until } from '../support/index.ts';
 import { startCollector } from './collector.ts';
 
@@ -59,6 +60,23 @@ describePostgres('the spans of a service that exports traces', async () => {
       },
     });
     expect(collector.exports[0]).toMatchObject({ path: '/v1/traces', headers: { 'x-tenant': 'a b' } });
+  });
+
+  test('an SQS call has a span, with its action and queue', async () => {
+    const trace = newTrace();
+    await api.patch('/v1/queues/orders', {});
+    const { client } = await sqsKey({ api, url });
+    const addTrace = (next) => (call) => {
+      Object.assign(call.request.headers, trace.headers);
+      return next(call);
+    };
+    client.middlewareStack.add(addTrace, { step: 'build' });
+    await client.sendMessage({ QueueUrl: `${url}/000000000000/orders`, MessageBody: 'a' });
+    expect((await serverSpan(trace)).attributes).toMatchObject({
+      'leasehold.operation': 'sqs:SendMessage',
+      'leasehold.queue': 'orders',
+      'http.response.status_code': 200,
+    });
   });
 
   test('calls for many jobs have counts, and a refusal has its code and is no error', async () => {

@@ -4,7 +4,9 @@ import type { Scalar, Shape, Structure } from './shapes.ts';
 export type Fields = Record<string, unknown>;
 
 /** In one request. The fullest batch has about 600, and a body of nothing but tiny values is slow to parse. */
-export const MOST_VALUES = 10_000;
+export const MOST_VALUES = 2000;
+/** Of a parameter or a map's key. Node is slow to tell very long keys apart, and SQS has none over 256. */
+export const LONGEST_NAME = 4096;
 
 /** A NUL, or half of a surrogate pair. The database can store neither. */
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
@@ -21,6 +23,9 @@ export const badParameter = (name: string, fault: string): SqsError =>
 
 export const tooManyValues = (): SqsError =>
   new SqsError('InvalidParameterValue', `The request has more than ${MOST_VALUES} values.`);
+
+export const nameTooLong = (): SqsError =>
+  new SqsError('InvalidParameterValue', `The request has a name of more than ${LONGEST_NAME} characters.`);
 
 /** Gives the members that the shape knows, each of its type. Others are passed over, as newer SDKs may send some. */
 export function checkInput({ members }: Structure, given: Fields, within = ''): Fields {

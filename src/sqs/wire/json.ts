@@ -1,11 +1,11 @@
 import { SqsError } from '../errors.ts';
-import { type Fields, isFields, MOST_VALUES, tooManyValues } from './input.ts';
+import { type Fields, isFields, LONGEST_NAME, MOST_VALUES, nameTooLong, tooManyValues } from './input.ts';
 
-const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
+const [QUOTE, BACKSLASH, COLON, COMMA, BRACKET, BRACE] = Buffer.from('"\\:,[{');
 
 /** The body of a request in the JSON protocol. */
 export function readJson(text: string): Fields {
-  if (text.length > MOST_VALUES && hasTooManyValues(text)) throw tooManyValues();
+  if (text.length > MOST_VALUES) checkBulk(text);
   let body: unknown;
   try {
     body = text === '' ? {} : JSON.parse(text);
@@ -18,14 +18,23 @@ export function readJson(text: string): Fields {
   throw new SqsError('SerializationException', 'The body must be a JSON object.');
 }
 
-function hasTooManyValues(text: string): boolean {
+/** Refuses what would take long to parse. */
+function checkBulk(text: string): void {
   let values = 0;
-  let inString = false;
-  for (let at = 0; at < text.length && values <= MOST_VALUES; at++) {
+  let lastString = 0;
+  for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code === QUOTE) inString = !inString;
-    else if (code === BACKSLASH) at++;
-    else if (!inString && (code === COMMA || code === BRACKET || code === BRACE)) values++;
+    if (code === QUOTE) {
+      lastString = endOfString(text, at) - at;
+      at += lastString;
+    } else if (code === COLON && lastString > LONGEST_NAME) throw nameTooLong();
+    else if ((code === COMMA || code === BRACKET || code === BRACE) && ++values > MOST_VALUES)
+      throw tooManyValues();
   }
-  return values > MOST_VALUES;
+}
+
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text.charCodeAt(at) !== QUOTE) at += text.charCodeAt(at) === BACKSLASH ? 2 : 1;
+  return at;
 }

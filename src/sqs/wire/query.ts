@@ -1,6 +1,6 @@
 import { missingParameter } from '../errors.ts';
 import type { Form } from './form.ts';
-import { badParameter, type Fields, MOST_VALUES, shortened } from './input.ts';
+import { badParameter, type Fields, LONGEST_NAME, MOST_VALUES, nameTooLong, shortened } from './input.ts';
 import type { Dictionary, Shape, Structure } from './shapes.ts';
 
 /** No parameter has more parts between its dots. */
@@ -17,6 +17,7 @@ interface Branch {
 export function readQuery(shape: Structure, form: Form): Fields {
   const root: Branch = { name: '', parts: new Map() };
   for (const [name, value] of form) {
+    if (name.length > LONGEST_NAME) throw nameTooLong();
     const leaf = name.split('.', DEEPEST).reduce(branchOf, root);
     if (leaf.value !== undefined && leaf.value !== value) throw badParameter(name, 'is given twice');
     leaf.value = value;
@@ -58,6 +59,7 @@ function readEntries({ keyName, value: shape }: Dictionary, branch: Branch): Fie
     const value = parts.get('Value') ?? parts.get('value');
     if (key === undefined) throw missingParameter(`${name}.${keyName}`);
     if (value === undefined) throw missingParameter(`${name}.Value`);
+    if (key.length > LONGEST_NAME) throw nameTooLong();
     if (entries.has(key)) throw badParameter(branch.name, `has ${shortened(key)} twice`);
     entries.set(key, read(shape, value));
   }

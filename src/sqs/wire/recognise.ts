@@ -5,7 +5,7 @@ type Head = Pick<IncomingMessage, 'method' | 'url' | 'headers'>;
 
 /** The root or a queue's URL. Clients differ in how many slashes they put after an endpoint. */
 const PATH = /^\/+(?:\d{12}\/([^/?]+)\/*)?(?:\?|$)/;
-const NAMES_ACTION = /[?&](Action|X-Amz-Target)=/;
+const NAMES_ACTION = /[?&](Action|X-Amz-Target)=/i;
 const AWS_TYPE = /^application\/x-(www-form-urlencoded|amz-json)/i;
 
 /** Whether it is meant for SQS, and not for the dashboard or the native API. Its URL has no prefix. */
@@ -24,7 +24,7 @@ export const isFromSqsClient = ({ headers }: Head): boolean =>
 
 /** A presigned URL carries the target in its query. */
 export const protocolOf = ({ url = '', headers }: Head): Protocol =>
-  headers['x-amz-target'] !== undefined || /[?&]X-Amz-Target=/.test(url) ? 'json' : 'query';
+  headers['x-amz-target'] !== undefined || /[?&]X-Amz-Target=/i.test(url) ? 'json' : 'query';
 
 /** The name of the queue whose URL was called, if any. */
 export function queueInPath(url: string): string | undefined {

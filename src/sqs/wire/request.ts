@@ -32,7 +32,8 @@ export class SqsRequest {
     const mark = this.#url.indexOf('?');
     this.query = readForm(mark < 0 ? '' : this.#url.slice(mark + 1));
     if (protocolOf(request) === 'query') return;
-    const target = String(request.headers['x-amz-target'] ?? valueIn(this.query, 'X-Amz-Target'));
+    const [, inQuery] = this.query.find(([name]) => name.toLowerCase() === 'x-amz-target') ?? [];
+    const target = String(request.headers['x-amz-target'] ?? inQuery);
     if (!target.startsWith(TARGET_PREFIX)) throw invalidAction(target);
     this.named = actionNamed(target.slice(TARGET_PREFIX.length));
   }

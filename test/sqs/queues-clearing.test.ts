@@ -23,6 +23,24 @@ async function expectAbsent(name) {
   expect(await queues.names({ QueueNamePrefix: name })).toEqual([]);
 }
 
+test.each([2, 5, 100])('a task finds each job of its queue once, reading %i at a time', async (window) => {
+  const queue = `walked-${window}`;
+  const jobs = [...'qq-----q-qqqq--q-q'].map((mark, n) => ({
+    queue: mark === 'q' ? queue : 'between',
+    delaySeconds: n % 2 ? 600 : 0,
+  }));
+  const ids = (await api.enqueueAll(queue, jobs)).filter((_, n) => jobs[n].queue === queue);
+  await api.claim(queue);
+  const found = [];
+  for (let after = '0'; after !== null; ) {
+    const text = 'select ids::text[], reached::text from leasehold.next_unfinished($1, $2, $3, 3, $4)';
+    const [page] = await sql(text, [queue, after, ids.at(-1), window]);
+    found.push(...page.ids);
+    after = page.reached;
+  }
+  expect(found).toEqual(ids.slice(0, -1));
+});
+
 describe('PurgeQueue', () => {
   test('removes unfinished jobs in every state, and nothing else', async () => {
     await queues.create('purged', { VisibilityTimeout: '77' });
@@ -60,7 +78,9 @@ describe('PurgeQueue', () => {
     await queues.create('long');
     await queues.create('feeder', { RedrivePolicy: redriveTo('long') });
     await api.enqueueAll('feeder', [{ payload: 'redriven before' }, { payload: 'redriven after' }]);
-    await api.enqueueAll('long', Array(1100).fill({}));
+    await api.patch('/v1/queues/long', { onFinish: { queue: 'told', states: ['cancelled'] } });
+    const [first] = await api.enqueueAll('long', Array(1100).fill({}));
+    await api.enqueue('long', { dependsOn: [first] });
     const [before, after] = await api.claim('feeder', { maxJobs: 2 });
     await api.fail(before);
     const id = await begin('long', 'purge');
@@ -69,11 +89,12 @@ describe('PurgeQueue', () => {
     await queues.send('long', 'sent after');
     expect((await countsOf('long')).ready).toBeGreaterThan(100);
 
+    await stack.engine.settler.nudge();
     const successor = await startInstance(stack.database, { steered: true });
     await successor.maintenance.catchUp();
     await successor.close();
     expect(bodiesOf(await queues.receive('long'))).toEqual(['redriven after', 'sent after']);
-    expect(await tasksOf('long')).toEqual([]);
+    expect([await tasksOf('long'), await nativeStatus('told')]).toEqual([[], 404]);
   });
 });
 
@@ -174,14 +195,21 @@ describe('a new MessageRetentionPeriod', () => {
     expect(await countsOf('raised')).toMatchObject({ ready: 1, cancelled: 3 });
   });
 
-  test('waits for the change before it', async () => {
-    await queues.create('twice', { MessageRetentionPeriod: '60' });
+  test('takes over from a change that is still under way', async () => {
+    await queues.create('twice', { MessageRetentionPeriod: '600' });
     const id = await api.enqueue('twice');
-    await begin('twice', 'retain', '{"from":60,"to":120}');
-    await step(await begin('twice', 'retain', '{"from":120,"to":900}'));
-    await clock.advance(2);
+    await api.patch('/v1/queues/twice', { defaults: { expiresInSeconds: 60 } });
+    await begin('twice', 'retain', '{"from":[600],"to":60}');
+    await queues.set('twice', { MessageRetentionPeriod: '900' });
     await clock.advance(2);
     const { createdAt, expiresAt } = await api.job(id);
     expect(Date.parse(expiresAt) - Date.parse(createdAt)).toBe(900_000);
+  });
+
+  test('gives one to the jobs of a native queue that had none', async () => {
+    const id = await api.enqueue('endless');
+    await queues.set('endless', { MessageRetentionPeriod: '60' });
+    await clock.advance(61);
+    expect((await api.job(id)).state).toBe('cancelled');
   });
 });

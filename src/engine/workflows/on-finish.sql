@@ -14,7 +14,11 @@ begin
   ) payload
   where o.job_id = any(p_ids) and q.on_finish->'states' ? o.state
     and (select on_finish_of from leasehold.jobs where id = o.job_id) is null
-    and not exists (select from leasehold.erasures where job_id = o.job_id offset 0);
+    and not exists (select from leasehold.erasures where job_id = o.job_id offset 0)
+    -- An SQS purge is silent, also where the cancel of a relative gets to a job first.
+    and not (o.state = 'cancelled' and exists (
+      select from leasehold.sqs_tasks t where t.queue = o.queue and t.id > o.job_id and t.kind in ('purge', 'delete') offset 0
+    ));
   if new.causes is null then return; end if;
   perform leasehold.add_jobs(new.specs, new.payloads, p_on_finish_of => new.causes);
 end $$;

@@ -21,12 +21,13 @@ create function leasehold.write_sqs_queue(
   out written boolean, out task bigint
 ) language plpgsql volatile set lock_timeout = '25ms' as $$
 begin
+  if p_retention is not null then perform leasehold.hold_sqs_tasks(p_queue); end if;
   perform leasehold.lock_settings_within(p_queue, p_wait_ms);
   written := (leasehold.stored_sqs_queue(p_queue)).version = p_version;
   if not written then return; end if;
   perform leasehold.patch_queue(p_queue, p_columns, p_wait_ms);
   update leasehold.queues set sqs = p_sqs where name = p_queue;
-  if p_retention is not null then task := leasehold.begin_sqs_task(p_queue, 'retain', p_retention); end if;
+  if p_retention is not null then task := leasehold.begin_retaining(p_queue, p_retention); end if;
 end $$;
 
 create function leasehold.message_counts(p_queue text, out visible float8, out in_flight float8, out delayed float8)

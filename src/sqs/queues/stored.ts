@@ -56,13 +56,13 @@ export async function writeSettings(
   { sqs, defaults, groupOrdered }: Settings,
   { appliesRetention = false } = {},
 ): Promise<boolean> {
-  const retention = { from: before.defaults.expiresInSeconds, to: defaults.expiresInSeconds };
+  const retention = { from: [before.defaults.expiresInSeconds], to: defaults.expiresInSeconds };
   const change = {
     queue: before.name,
     version: before.version,
     sqs: JSON.stringify({ createdAt: before.createdAt ?? before.moment, ...sqs }),
     columns: JSON.stringify({ defaults, group_ordered: groupOrdered }),
-    retention: appliesRetention && retention.from !== retention.to ? JSON.stringify(retention) : null,
+    retention: appliesRetention && retention.from[0] !== retention.to ? JSON.stringify(retention) : null,
   };
   const { written, task } = await changeSettings(engine, (waitMs) =>
     writeQueue(engine.db, { ...change, waitMs }),

@@ -23,10 +23,14 @@ export interface Current {
 const PAGE = { limit: LIMITS.pageSize };
 /** As many reads as an instance runs at once. */
 const READERS = 4;
+/** Names that SQS calls allow, and that neither a file nor a native route can hold. */
+const SQS_ONLY = /^[_-]/;
 
 export async function readCurrent(client: Leasehold): Promise<Current> {
   const key = await client.keys.current();
-  const listed = [...(await byName(client.queues.list(PAGE))).values()];
+  const listed = [...(await byName(client.queues.list(PAGE))).values()].filter(
+    ({ name }) => !SQS_ONLY.test(name),
+  );
   const queues = new Map<string, CurrentQueue>();
   for (let at = 0; at < listed.length; at += READERS) {
     const some = await Promise.all(listed.slice(at, at + READERS).map((queue) => withGroups(client, queue)));

@@ -5,6 +5,7 @@
 create function leasehold.begin_sqs_deletion(p_queue text, p_version text, p_wait_ms integer) returns bigint
 language plpgsql volatile set lock_timeout = '25ms' as $$
 begin
+  perform leasehold.hold_sqs_tasks(p_queue);
   perform leasehold.lock_settings_within(p_queue, p_wait_ms);
   if (leasehold.stored_sqs_queue(p_queue)).version <> p_version then return null; end if;
   delete from leasehold.sqs_tasks where queue = p_queue;

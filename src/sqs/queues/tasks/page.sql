@@ -1,15 +1,16 @@
 -- The ids of a queue's next unfinished jobs, above `p_after` and below `p_before`. All states are read at once, so a
 -- job cannot slip from one to another unseen. `reached` is where to go on from, and null at the end.
 --
--- No index has a queue's jobs in order of id. So a few are gathered and sorted, and many are picked out of all jobs.
+-- No index has a queue's jobs in order of id. So a few are gathered and sorted, and many are picked out of all jobs,
+-- `p_window` at a time.
 create function leasehold.next_unfinished(
-  p_queue text, p_after bigint, p_before bigint, p_most integer, out ids bigint[], out reached bigint
+  p_queue text, p_after bigint, p_before bigint, p_most integer, p_window integer default 20000,
+  out ids bigint[], out reached bigint
 ) language plpgsql stable as $$
 declare
-  v_window constant integer := 20000;
   counts record := leasehold.message_counts(p_queue);
 begin
-  if counts.visible + counts.in_flight + counts.delayed <= v_window then
+  if counts.visible + counts.in_flight + counts.delayed <= p_window then
     ids := array(
       select id from (
         select id from leasehold.live_jobs where state = 'ready' and queue = p_queue
@@ -26,14 +27,14 @@ begin
   end if;
 
   select coalesce(array_agg(id order by id) filter (where queue = p_queue), '{}'),
-    case when count(*) = p_most or max(n) = v_window then max(id) end
+    case when count(*) = p_most or max(n) = p_window then max(id) end
   into ids, reached
   from (
     select * from (
       select id, queue, row_number() over () as n
-      from (select id, queue from leasehold.live_jobs where id > p_after and id < p_before order by id limit v_window) stretch
+      from (select id, queue from leasehold.live_jobs where id > p_after and id < p_before order by id limit p_window) stretch
     ) seen
-    where queue = p_queue or n = v_window limit p_most
+    where queue = p_queue or n = p_window limit p_most
   ) page;
 end $$;
 

@@ -1,24 +1,32 @@
--- One step of a `retain` task, which gives a new MessageRetentionPeriod to the jobs that had the old one. Its terms
--- are `from` and `to`, in seconds. A job that was given an expiry of its own keeps it.
+-- A `retain` task gives a new MessageRetentionPeriod to the jobs that had the old one. Its terms are `to`, in seconds,
+-- and the list `from`, in which null stands for no expiry. A job that was given an expiry of its own keeps it.
+
+-- It takes over from an earlier one, so that undoing a mistake stops the loss at once.
+create function leasehold.begin_retaining(p_queue text, p_terms jsonb) returns bigint
+language plpgsql volatile as $$
+declare
+  v_earlier jsonb;
+begin
+  delete from leasehold.sqs_tasks where queue = p_queue and kind = 'retain'
+  returning terms->'from' || (terms->'to') into v_earlier;
+  return leasehold.begin_sqs_task(p_queue, 'retain', jsonb_set(p_terms, '{from}', coalesce(v_earlier, '[]') || (p_terms->'from')));
+end $$;
+
 create function leasehold.retain_messages(task leasehold.sqs_tasks) returns leasehold.sqs_step
 language plpgsql volatile as $$
 declare
-  v_from float8 := (task.terms->>'from')::float8;
+  v_from float8[] := array(select jsonb_array_elements_text(task.terms->'from')::float8);
   v_to float8 := (task.terms->>'to')::float8;
   v_at timestamptz := leasehold.now();
   v_ids bigint[];
   v_held bigint[];
   step leasehold.sqs_step;
 begin
-  -- Each change starts from what the one before it left.
-  step.passed_over := exists (select from leasehold.sqs_tasks where queue = task.queue and id < task.id and kind = 'retain');
-  if step.passed_over then return step; end if;
-
   select ids, reached into v_ids, step.reached from leasehold.next_unfinished(task.queue, task.reached, task.id, 1000);
   v_ids := array(
     select id from leasehold.jobs where id = any(v_ids) and case
-      when expires_in_seconds is null then expires_at is null and v_from is null
-      else expires_in_seconds <> v_to and (expires_in_seconds = v_from or moved_from is not null)
+      when expires_in_seconds is null then expires_at is null and array_position(v_from, null) is not null
+      else expires_in_seconds <> v_to and (expires_in_seconds = any(v_from) or moved_from is not null)
     end
   );
   v_held := array(

@@ -25,6 +25,14 @@ begin
   return v_id;
 end $$;
 
+-- Waits for the steps under way, for a caller that is about to end the queue's tasks. It comes before `lock_settings`,
+-- so that claims do not wait as well.
+create function leasehold.hold_sqs_tasks(p_queue text) returns void
+language plpgsql volatile set lock_timeout = '1s' as $$
+begin
+  perform from leasehold.sqs_tasks where queue = p_queue order by id for update;
+end $$;
+
 -- A task that is due, or else how long it is until one is. It is drawn by lot, so that one which keeps failing, or
 -- has far to go, holds up no other.
 create function leasehold.next_sqs_task(out id bigint, out wait_ms float8) language plpgsql volatile as $$

@@ -16,13 +16,24 @@ export function queueChanges(planning: Planning): Change[] {
   return [...planning.wanted.queues].flatMap(([name, entry]) => {
     const stored = planning.current.queues.get(name);
     const before = settingsOf('queue', stored ?? {});
-    const after = withPause(planning, titleOf('queue', name), entry, stored?.paused);
+    const settings = stored?.sqs ? withSqsSettings(stored, entry.settings) : entry.settings;
+    const after = withPause(planning, titleOf('queue', name), { ...entry, settings }, stored?.paused);
     if (stored && isSame(before, after)) return [];
     return {
       ...patching(planning, name, before, after),
       action: stored ? 'change' : 'create',
       node: entry.node,
     } as const;
+  });
+}
+
+/** These stand for an SQS queue's attributes, which another tool manages. So they stay unless the file gives them. */
+function withSqsSettings({ name, defaults, groupOrdered }: CurrentQueue, wanted: Fields): Fields {
+  const { leaseSeconds, expiresInSeconds, maxAttempts } = defaults;
+  return settingsOf('queue', {
+    ...(name.endsWith('.fifo') && { groupOrdered }),
+    ...wanted,
+    defaults: { leaseSeconds, expiresInSeconds, maxAttempts, ...(wanted.defaults as Fields) },
   });
 }
 
@@ -43,6 +54,11 @@ function patching(
 
 export function queueRemovals(planning: Planning): Change[] {
   return unlisted(planning.current.queues, planning.wanted.queues).flatMap((queue) => {
+    if (queue.sqs) {
+      if (planning.prune)
+        planning.notes.push(`The queue ${queue.name} is left alone, because it has SQS attributes.`);
+      return [];
+    }
     const reason = reasonToStay(planning, queue);
     return reason ? reset(planning, queue, reason) : [deletion(planning, queue)];
   });
@@ -93,6 +109,7 @@ function deletion({ client, grant }: Planning, queue: CurrentQueue): Change {
     check: () => checkMayDrop(grant.caller, queue.limits),
     async write() {
       const now = await client.queues.get(name);
+      if (now.sqs) throw new Failure('It has just been given SQS attributes, so it stays.');
       const isHeldBack = now.paused || now.heldUntil !== null || now.blockedGroups > 0;
       if (isHeldBack || (await client.queues.delete(name, { ifEmpty: true })).remainingJobs > 0)
         throw new Failure('It has just been given a job or a pause, so it stays.');

@@ -28,8 +28,9 @@ services:
       # Apart from the URL, so that it may hold any character.
       PGPASSWORD: ${POSTGRES_PASSWORD:-}
       LEASEHOLD_ADMIN_KEY: ${LEASEHOLD_ADMIN_KEY:?set it to a secret, such as the output of openssl rand -hex 32}
-      # Only watch tokens need these: see docs/following.md.
+      # For watch tokens, push and SQS: see docs/configuration.md.
       LEASEHOLD_SECRET: ${LEASEHOLD_SECRET:-}
+      LEASEHOLD_PUBLIC_URL: ${LEASEHOLD_PUBLIC_URL:-}
       LEASEHOLD_CORS_ORIGINS: ${LEASEHOLD_CORS_ORIGINS:-}
     ports:
       - 127.0.0.1:${PORT:-8080}:8080

@@ -10,7 +10,11 @@ export function randomId(): string {
  * width makes each sort after the last, which keeps them together in the service's index.
  */
 export function idSeries(): () => string {
-  const prefix = randomId();
+  // Made on first use, since edge runtimes give no random values while a module loads.
+  let prefix: string | undefined;
   let count = 0;
-  return () => `${prefix}-${(count++).toString(36).padStart(11, '0')}`;
+  return () => {
+    prefix ??= randomId();
+    return `${prefix}-${(count++).toString(36).padStart(11, '0')}`;
+  };
 }

@@ -1,9 +1,6 @@
 import { randomId } from '../random-id.ts';
 import { endOfString } from './scan.ts';
 
-/** Stands in for text that `JSON` would change. Random, so that no data can imitate it. */
-const MARK = `leasehold-${randomId()}:`;
-const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g');
 /** JSON without a match has no integer that a `number` would round. */
 export const LONG_NUMBER = /\d{16}/;
 
@@ -76,15 +73,28 @@ function writeWithReplacer(value: unknown, indent: number | undefined): string {
   return splice(json, texts) as string;
 }
 
+let madeMark: { prefix: string; pattern: RegExp } | undefined;
+
+/**
+ * Stands in for text that `JSON` would change. Random, so that no data can imitate it. Made on first use, since edge
+ * runtimes give no random values while a module loads.
+ */
+function mark(): NonNullable<typeof madeMark> {
+  if (madeMark) return madeMark;
+  const prefix = `leasehold-${randomId()}:`;
+  madeMark = { prefix, pattern: new RegExp(`"${prefix}(\\d+)"`, 'g') };
+  return madeMark;
+}
+
 function markFor(text: string, texts: string[]): string {
-  return `${MARK}${texts.push(text) - 1}`;
+  return `${mark().prefix}${texts.push(text) - 1}`;
 }
 
 /** Undefined if a mark has gone missing, as when the caller's own `toJSON` wrote it into a string. */
 function splice(json: string, texts: string[]): string | undefined {
   if (texts.length === 0) return json;
   let found = 0;
-  const whole = json.replace(MARKED, (_, index) => {
+  const whole = json.replace(mark().pattern, (_, index) => {
     found++;
     return texts[index] as string;
   });
@@ -102,12 +112,13 @@ export function parseWithBigInts(text: string): unknown {
     if (token === '"') {
       tokens.lastIndex = endOfString(text, match.index);
     } else if (/^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token))) {
-      outline += `${text.slice(copied, match.index)}"${MARK}${token}"`;
+      outline += `${text.slice(copied, match.index)}"${mark().prefix}${token}"`;
       copied = tokens.lastIndex;
     }
   }
+  const { prefix } = mark();
   return JSON.parse(outline + text.slice(copied), (_, value: unknown) =>
-    typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
+    typeof value === 'string' && value.startsWith(prefix) ? BigInt(value.slice(prefix.length)) : value,
   );
 }
 

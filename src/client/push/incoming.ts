@@ -1,4 +1,5 @@
-import { type DeliveryHeaders, joined } from './verifier.ts';
+import { joined } from './bytes.ts';
+import type { DeliveryHeaders } from './verifier.ts';
 
 /** A request, whichever server it came through. */
 export interface Incoming {

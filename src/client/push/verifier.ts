@@ -2,6 +2,7 @@ import type { ClaimedJob } from '../../contract/index.ts';
 import { LeaseholdError } from '../errors.ts';
 import { unlessThrowing } from '../handlers/error-report.ts';
 import { type JsonMode, parseAnswer } from '../json/parse-answer.ts';
+import { bytesOf, joined } from './bytes.ts';
 
 const TOLERANCE_SECONDS = 300;
 /** Base64 of at least 24 bytes, the shortest key that Standard Webhooks allows. */
@@ -66,16 +67,6 @@ export class Verifier {
   }
 }
 
-export function joined(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
-
 function keyOf(secret: unknown): Uint8Array<ArrayBuffer> {
   if (!secret) throw new TypeError('The push secret is missing. Is its environment variable set?');
   const base64 = typeof secret === 'string' ? SECRET.exec(secret.trim())?.[1] : undefined;
@@ -85,17 +76,6 @@ function keyOf(secret: unknown): Uint8Array<ArrayBuffer> {
     );
   }
   return Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
-}
-
-function bytesOf(body: unknown): Uint8Array {
-  if (typeof body === 'string') return new TextEncoder().encode(body);
-  if (ArrayBuffer.isView(body)) return new Uint8Array(body.buffer, body.byteOffset, body.byteLength);
-  // Not `instanceof`, which fails for one from another realm, as under Jest.
-  if (Object.prototype.toString.call(body) === '[object ArrayBuffer]')
-    return new Uint8Array(body as ArrayBuffer);
-  throw new TypeError(
-    'A delivery is verified by its raw body, as bytes or a string, and not by parsed JSON.',
-  );
 }
 
 function headerOf(headers: DeliveryHeaders, name: string): string {

@@ -284,6 +284,7 @@ const (
 	QueuePatchResetMaxUnfinished      QueuePatchReset = "maxUnfinished"
 	QueuePatchResetOnFinish           QueuePatchReset = "onFinish"
 	QueuePatchResetPaused             QueuePatchReset = "paused"
+	QueuePatchResetPush               QueuePatchReset = "push"
 	QueuePatchResetRateLimit          QueuePatchReset = "rateLimit"
 	QueuePatchResetRetention          QueuePatchReset = "retention"
 )
@@ -312,6 +313,8 @@ func (e QueuePatchReset) Valid() bool {
 	case QueuePatchResetOnFinish:
 		return true
 	case QueuePatchResetPaused:
+		return true
+	case QueuePatchResetPush:
 		return true
 	case QueuePatchResetRateLimit:
 		return true
@@ -461,6 +464,9 @@ type APIKey struct {
 
 	// Scopes What it may do.
 	Scopes []string `json:"scopes"`
+
+	// SqsAccessKeyID The access key id of its SQS credentials. Absent if it has none.
+	SqsAccessKeyID *string `json:"sqsAccessKeyId,omitempty"`
 }
 
 // APIKeyList A page of keys.
@@ -935,6 +941,12 @@ type CreatedAPIKey struct {
 
 	// Scopes What it may do.
 	Scopes []string `json:"scopes"`
+
+	// Sqs What an SQS client signs with, in place of AWS's.
+	Sqs *SqsCredentials `json:"sqs,omitempty"`
+
+	// SqsAccessKeyID The access key id of its SQS credentials. Absent if it has none.
+	SqsAccessKeyID *string `json:"sqsAccessKeyId,omitempty"`
 }
 
 // CurrentKey What the caller may do.
@@ -1751,6 +1763,9 @@ type NewAPIKey struct {
 
 	// Scopes What it may do.
 	Scopes []NewAPIKeyScopes `json:"scopes"`
+
+	// Sqs Also make credentials for SQS clients. Needs `LEASEHOLD_SECRET`. Default: false.
+	Sqs *bool `json:"sqs,omitempty"`
 }
 
 // NewAPIKeyScopes A kind of call.
@@ -1852,6 +1867,18 @@ type NewLogLine struct {
 // NewLogLineLevel How much it matters. Default `info`.
 type NewLogLineLevel string
 
+// NewPush Makes the service a queue's worker: it POSTs each job to a URL.
+type NewPush struct {
+	// Concurrency The most deliveries at once, over all instances. Default 10.
+	Concurrency *int `json:"concurrency,omitempty"`
+
+	// TimeoutSeconds The longest that a delivery may take, up to the end of its answer. Default 30.
+	TimeoutSeconds *float64 `json:"timeoutSeconds,omitempty"`
+
+	// URL An `http` or `https` URL. A user and password in it are sent as Basic authentication.
+	URL string `json:"url"`
+}
+
 // NewSchedule A job to enqueue again and again.
 type NewSchedule struct {
 	// CatchUp Whether to run once for ticks that were missed. Default `latest`.
@@ -1936,6 +1963,24 @@ type ProblemDetails struct {
 	Type string `json:"type"`
 }
 
+// Push How the service delivers a queue's jobs.
+type Push struct {
+	// Concurrency The most deliveries at once, over all instances. Default 10.
+	Concurrency *int `json:"concurrency,omitempty"`
+
+	// TimeoutSeconds The longest that a delivery may take, up to the end of its answer. Default 30.
+	TimeoutSeconds *float64 `json:"timeoutSeconds,omitempty"`
+
+	// URL Where to. It may hold a token, so only an `admin` key is shown it.
+	URL *string `json:"url,omitempty"`
+}
+
+// PushSecret What a queue's deliveries are signed with.
+type PushSecret struct {
+	// Secret `whsec_` and the key in base64, as Standard Webhooks libraries take it.
+	Secret string `json:"secret"`
+}
+
 // Queue A queue, with its settings and counts. A null limit is no limit.
 type Queue struct {
 	// BlockedGroups Groups that are paused, suspended, held or backing off, counted up to 100,000.
@@ -1995,11 +2040,17 @@ type Queue struct {
 	// Paused No job is handed out. Enqueues are still accepted.
 	Paused bool `json:"paused"`
 
+	// Push Where the service delivers its jobs, in place of a worker.
+	Push *Push `json:"push"`
+
 	// RateLimit How often jobs may start.
 	RateLimit *RateLimit `json:"rateLimit"`
 
 	// Retention How long finished jobs are kept.
 	Retention Retention `json:"retention"`
+
+	// Sqs Null unless an SQS call has made or changed the queue.
+	Sqs *QueueSqs `json:"sqs"`
 }
 
 // QueueActivity A queue's throughput, failures and waiting time.
@@ -2076,6 +2127,9 @@ type QueuePatch struct {
 	// Paused No job is handed out. Enqueues are still accepted.
 	Paused *bool `json:"paused,omitempty"`
 
+	// Push Where the service delivers its jobs, in place of a worker.
+	Push *NewPush `json:"push,omitempty"`
+
 	// RateLimit How often jobs may start.
 	RateLimit *RateLimit `json:"rateLimit,omitempty"`
 
@@ -2088,6 +2142,30 @@ type QueuePatch struct {
 
 // QueuePatchReset A setting.
 type QueuePatchReset string
+
+// QueueSqs Those of a queue's SQS attributes that have an effect and no native setting. Only SQS calls change them.
+type QueueSqs struct {
+	// DeduplicatesByContent A FIFO message's body stands in for its deduplication id.
+	DeduplicatesByContent *bool `json:"deduplicatesByContent,omitempty"`
+
+	// DeduplicatesByGroup Each group has deduplication ids of its own.
+	DeduplicatesByGroup *bool `json:"deduplicatesByGroup,omitempty"`
+
+	// DelaySeconds How long a message that is sent through SQS is put off.
+	DelaySeconds *int `json:"delaySeconds,omitempty"`
+
+	// MaxMessageBytes The largest message that SQS calls may send.
+	MaxMessageBytes *int `json:"maxMessageBytes,omitempty"`
+
+	// Redrive Where jobs go that keep failing, whoever works on them.
+	Redrive *SqsRedrive `json:"redrive,omitempty"`
+
+	// VisibleAtOnce The visibility timeout is 0, whatever `defaults.leaseSeconds` says.
+	VisibleAtOnce *bool `json:"visibleAtOnce,omitempty"`
+
+	// WaitSeconds How long an SQS receive waits, unless it says otherwise.
+	WaitSeconds *int `json:"waitSeconds,omitempty"`
+}
 
 // QueuedJob A job to enqueue, with its queue.
 type QueuedJob struct {
@@ -2423,6 +2501,24 @@ type SkippedJobs struct {
 
 	// Detail The reason as a sentence, for people. It may name the first of the jobs.
 	Detail string `json:"detail"`
+}
+
+// SqsCredentials What an SQS client signs with, in place of AWS's.
+type SqsCredentials struct {
+	// AccessKeyID For `AWS_ACCESS_KEY_ID`.
+	AccessKeyID string `json:"accessKeyId"`
+
+	// SecretAccessKey For `AWS_SECRET_ACCESS_KEY`. It is never shown again.
+	SecretAccessKey string `json:"secretAccessKey"`
+}
+
+// SqsRedrive A queue's SQS redrive policy.
+type SqsRedrive struct {
+	// MaxReceiveCount A job moves there when it has spent this many attempts.
+	MaxReceiveCount int `json:"maxReceiveCount"`
+
+	// Queue The dead-letter queue.
+	Queue string `json:"queue"`
 }
 
 // StateCounts Jobs counted by state.
@@ -5344,6 +5440,44 @@ func (c *Client) PurgeJobsWithBody(ctx context.Context, queue string, contentTyp
 // Corresponds with POST /v1/queues/{queue}/purge (the `PurgeJobs` operationId).
 func (c *Client) PurgeJobs(ctx context.Context, queue string, body PurgeJobsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewPurgeJobsRequest(c.Server, queue, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPushSecret Get the secret that signs a queue's deliveries
+//
+// It can be fetched before the queue exists or has `push`.
+//
+// Needs the scope `admin`.
+//
+// Corresponds with GET /v1/queues/{queue}/push-secret (the `GetPushSecret` operationId).
+func (c *Client) GetPushSecret(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPushSecretRequest(c.Server, queue)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RotatePushSecret Replace the secret that signs a queue's deliveries
+//
+// The secret that it replaces signs too, for a day or until the next rotation.
+//
+// Needs the scope `admin`.
+//
+// Corresponds with POST /v1/queues/{queue}/push-secret (the `RotatePushSecret` operationId).
+func (c *Client) RotatePushSecret(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRotatePushSecretRequest(c.Server, queue)
 	if err != nil {
 		return nil, err
 	}
@@ -8630,6 +8764,74 @@ func NewPurgeJobsRequestWithBody(server string, queue string, contentType string
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetPushSecretRequest constructs an http.Request for the GetPushSecret method
+func NewGetPushSecretRequest(server string, queue string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "queue", queue, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/queues/" + pathParam0 + "/push-secret"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRotatePushSecretRequest constructs an http.Request for the RotatePushSecret method
+func NewRotatePushSecretRequest(server string, queue string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "queue", queue, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/queues/" + pathParam0 + "/push-secret"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -12459,6 +12661,8 @@ type CreateKeyAnswer struct {
 	ApplicationProblemJSON403 *ProblemDetails
 	// ApplicationProblemJSON408 the response for an HTTP 408 `application/problem+json` response
 	ApplicationProblemJSON408 *ProblemDetails
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *ProblemDetails
 	// ApplicationProblemJSON413 the response for an HTTP 413 `application/problem+json` response
 	ApplicationProblemJSON413 *ProblemDetails
 	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
@@ -12488,6 +12692,11 @@ func (r CreateKeyAnswer) GetApplicationProblemJSON403() *ProblemDetails {
 // GetApplicationProblemJSON408 returns the response for an HTTP 408 `application/problem+json` response
 func (r CreateKeyAnswer) GetApplicationProblemJSON408() *ProblemDetails {
 	return r.ApplicationProblemJSON408
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r CreateKeyAnswer) GetApplicationProblemJSON409() *ProblemDetails {
+	return r.ApplicationProblemJSON409
 }
 
 // GetApplicationProblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
@@ -13658,6 +13867,8 @@ type PatchQueueAnswer struct {
 	ApplicationProblemJSON404 *ProblemDetails
 	// ApplicationProblemJSON408 the response for an HTTP 408 `application/problem+json` response
 	ApplicationProblemJSON408 *ProblemDetails
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *ProblemDetails
 	// ApplicationProblemJSON413 the response for an HTTP 413 `application/problem+json` response
 	ApplicationProblemJSON413 *ProblemDetails
 	// ApplicationProblemJSON431 the response for an HTTP 431 `application/problem+json` response
@@ -13694,6 +13905,11 @@ func (r PatchQueueAnswer) GetApplicationProblemJSON404() *ProblemDetails {
 // GetApplicationProblemJSON408 returns the response for an HTTP 408 `application/problem+json` response
 func (r PatchQueueAnswer) GetApplicationProblemJSON408() *ProblemDetails {
 	return r.ApplicationProblemJSON408
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r PatchQueueAnswer) GetApplicationProblemJSON409() *ProblemDetails {
+	return r.ApplicationProblemJSON409
 }
 
 // GetApplicationProblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
@@ -14558,6 +14774,193 @@ func (r PurgeJobsAnswer) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r PurgeJobsAnswer) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetPushSecretAnswer struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PushSecret
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *ProblemDetails
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *ProblemDetails
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *ProblemDetails
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *ProblemDetails
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *ProblemDetails
+	// ApplicationProblemJSON431 the response for an HTTP 431 `application/problem+json` response
+	ApplicationProblemJSON431 *ProblemDetails
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *ProblemDetails
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetPushSecretAnswer) GetJSON200() *PushSecret {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON400() *ProblemDetails {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON401() *ProblemDetails {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON403() *ProblemDetails {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON404() *ProblemDetails {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON409() *ProblemDetails {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON431 returns the response for an HTTP 431 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON431() *ProblemDetails {
+	return r.ApplicationProblemJSON431
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetPushSecretAnswer) GetApplicationProblemJSON503() *ProblemDetails {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetPushSecretAnswer) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPushSecretAnswer) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPushSecretAnswer) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPushSecretAnswer) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RotatePushSecretAnswer struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PushSecret
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *ProblemDetails
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *ProblemDetails
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *ProblemDetails
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *ProblemDetails
+	// ApplicationProblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationProblemJSON409 *ProblemDetails
+	// ApplicationProblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationProblemJSON413 *ProblemDetails
+	// ApplicationProblemJSON431 the response for an HTTP 431 `application/problem+json` response
+	ApplicationProblemJSON431 *ProblemDetails
+	// ApplicationProblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationProblemJSON503 *ProblemDetails
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RotatePushSecretAnswer) GetJSON200() *PushSecret {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON400() *ProblemDetails {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON401() *ProblemDetails {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON403() *ProblemDetails {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON404() *ProblemDetails {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON409() *ProblemDetails {
+	return r.ApplicationProblemJSON409
+}
+
+// GetApplicationProblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON413() *ProblemDetails {
+	return r.ApplicationProblemJSON413
+}
+
+// GetApplicationProblemJSON431 returns the response for an HTTP 431 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON431() *ProblemDetails {
+	return r.ApplicationProblemJSON431
+}
+
+// GetApplicationProblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r RotatePushSecretAnswer) GetApplicationProblemJSON503() *ProblemDetails {
+	return r.ApplicationProblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r RotatePushSecretAnswer) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RotatePushSecretAnswer) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RotatePushSecretAnswer) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RotatePushSecretAnswer) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -16694,6 +17097,40 @@ func (c *ClientWithResponses) PurgeJobsWithResponse(ctx context.Context, queue s
 		return nil, err
 	}
 	return ParsePurgeJobsAnswer(rsp)
+}
+
+// GetPushSecretWithResponse Get the secret that signs a queue's deliveries
+//
+// It can be fetched before the queue exists or has `push`.
+//
+// Needs the scope `admin`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/queues/{queue}/push-secret (the `GetPushSecret` operationId).
+func (c *ClientWithResponses) GetPushSecretWithResponse(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*GetPushSecretAnswer, error) {
+	rsp, err := c.GetPushSecret(ctx, queue, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPushSecretAnswer(rsp)
+}
+
+// RotatePushSecretWithResponse Replace the secret that signs a queue's deliveries
+//
+// The secret that it replaces signs too, for a day or until the next rotation.
+//
+// Needs the scope `admin`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/queues/{queue}/push-secret (the `RotatePushSecret` operationId).
+func (c *ClientWithResponses) RotatePushSecretWithResponse(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*RotatePushSecretAnswer, error) {
+	rsp, err := c.RotatePushSecret(ctx, queue, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRotatePushSecretAnswer(rsp)
 }
 
 // RetryJobsWithBodyWithResponse Retry matching jobs
@@ -19153,6 +19590,13 @@ func ParseCreateKeyAnswer(rsp *http.Response) (*CreateKeyAnswer, error) {
 		}
 		response.ApplicationProblemJSON408 = &dest
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
 		var dest ProblemDetails
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
@@ -20147,6 +20591,13 @@ func ParsePatchQueueAnswer(rsp *http.Response) (*PatchQueueAnswer, error) {
 		}
 		response.ApplicationProblemJSON408 = &dest
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
 		var dest ProblemDetails
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
@@ -20841,6 +21292,163 @@ func ParsePurgeJobsAnswer(rsp *http.Response) (*PurgeJobsAnswer, error) {
 			return nil, err
 		}
 		response.ApplicationProblemJSON408 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 431:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON431 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetPushSecretAnswer parses an HTTP response from a GetPushSecretWithResponse call
+func ParseGetPushSecretAnswer(rsp *http.Response) (*GetPushSecretAnswer, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPushSecretAnswer{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PushSecret
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 431:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON431 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON503 = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseRotatePushSecretAnswer parses an HTTP response from a RotatePushSecretWithResponse call
+func ParseRotatePushSecretAnswer(rsp *http.Response) (*RotatePushSecretAnswer, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RotatePushSecretAnswer{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PushSecret
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest ProblemDetails
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON409 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
 		var dest ProblemDetails
@@ -21969,6 +22577,40 @@ func (c *ClientWithResponses) PutLimit(ctx context.Context, name string, body Pu
 		return nil, c.lacks("PutLimit")
 	}
 	return client.PutLimit(ctx, name, body, reqEditors...)
+}
+
+// GetPushSecret Get the secret that signs a queue's deliveries
+//
+// It can be fetched before the queue exists or has `push`.
+//
+// Needs the scope `admin`.
+//
+// Corresponds with GET /v1/queues/{queue}/push-secret (the `GetPushSecret` operationId).
+func (c *ClientWithResponses) GetPushSecret(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	client, ok := c.ClientInterface.(interface {
+		GetPushSecret(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*http.Response, error)
+	})
+	if !ok {
+		return nil, c.lacks("GetPushSecret")
+	}
+	return client.GetPushSecret(ctx, queue, reqEditors...)
+}
+
+// RotatePushSecret Replace the secret that signs a queue's deliveries
+//
+// The secret that it replaces signs too, for a day or until the next rotation.
+//
+// Needs the scope `admin`.
+//
+// Corresponds with POST /v1/queues/{queue}/push-secret (the `RotatePushSecret` operationId).
+func (c *ClientWithResponses) RotatePushSecret(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	client, ok := c.ClientInterface.(interface {
+		RotatePushSecret(ctx context.Context, queue string, reqEditors ...RequestEditorFn) (*http.Response, error)
+	})
+	if !ok {
+		return nil, c.lacks("RotatePushSecret")
+	}
+	return client.RotatePushSecret(ctx, queue, reqEditors...)
 }
 
 // SignalJobByKeyWithBody Send a signal to the job that holds a unique key

@@ -84,6 +84,7 @@ from .new_job_on_duplicate import NewJobOnDuplicate
 from .new_job_unique_until import NewJobUniqueUntil
 from .new_log_line import NewLogLine
 from .new_log_line_level import NewLogLineLevel
+from .new_push import NewPush
 from .new_schedule import NewSchedule
 from .new_schedule_catch_up import NewScheduleCatchUp
 from .new_schedule_overlap import NewScheduleOverlap
@@ -91,12 +92,15 @@ from .new_shared_limit import NewSharedLimit
 from .new_step import NewStep
 from .on_finish import OnFinish
 from .problem_details import ProblemDetails
+from .push import Push
+from .push_secret import PushSecret
 from .queue import Queue
 from .queue_activity import QueueActivity
 from .queue_defaults import QueueDefaults
 from .queue_list import QueueList
 from .queue_patch import QueuePatch
 from .queue_patch_reset_item import QueuePatchResetItem
+from .queue_sqs import QueueSqs
 from .queued_job import QueuedJob
 from .rate_limit import RateLimit
 from .release_batch_request import ReleaseBatchRequest
@@ -119,6 +123,8 @@ from .shared_limit_list import SharedLimitList
 from .signal_request import SignalRequest
 from .signal_response import SignalResponse
 from .skipped_jobs import SkippedJobs
+from .sqs_credentials import SqsCredentials
+from .sqs_redrive import SqsRedrive
 from .state_counts import StateCounts
 from .step import Step
 from .step_child import StepChild
@@ -224,6 +230,7 @@ __all__ = (
     "NewJobUniqueUntil",
     "NewLogLine",
     "NewLogLineLevel",
+    "NewPush",
     "NewSchedule",
     "NewScheduleCatchUp",
     "NewScheduleOverlap",
@@ -231,6 +238,8 @@ __all__ = (
     "NewStep",
     "OnFinish",
     "ProblemDetails",
+    "Push",
+    "PushSecret",
     "Queue",
     "QueueActivity",
     "QueueDefaults",
@@ -238,6 +247,7 @@ __all__ = (
     "QueueList",
     "QueuePatch",
     "QueuePatchResetItem",
+    "QueueSqs",
     "RateLimit",
     "ReleaseBatchRequest",
     "ReleaseBatchResponse",
@@ -259,6 +269,8 @@ __all__ = (
     "SignalRequest",
     "SignalResponse",
     "SkippedJobs",
+    "SqsCredentials",
+    "SqsRedrive",
     "StateCounts",
     "Step",
     "StepChild",

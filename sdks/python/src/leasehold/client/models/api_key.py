@@ -28,6 +28,8 @@ class ApiKey:
     """ When it was made. """
     expires_at: datetime.datetime | None | Unset = UNSET
     """ From this time on it is refused. Null for never. """
+    sqs_access_key_id: str | Unset = UNSET
+    """ The access key id of its SQS credentials. Absent if it has none. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -54,6 +56,8 @@ class ApiKey:
         else:
             expires_at = self.expires_at
 
+        sqs_access_key_id = self.sqs_access_key_id
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -67,6 +71,8 @@ class ApiKey:
         )
         if expires_at is not UNSET:
             field_dict["expiresAt"] = expires_at
+        if sqs_access_key_id is not UNSET:
+            field_dict["sqsAccessKeyId"] = sqs_access_key_id
 
         return field_dict
 
@@ -113,6 +119,8 @@ class ApiKey:
 
         expires_at = _parse_expires_at(d.pop("expiresAt", UNSET))
 
+        sqs_access_key_id = d.pop("sqsAccessKeyId", UNSET)
+
         api_key = cls(
             id=id,
             name=name,
@@ -120,6 +128,7 @@ class ApiKey:
             queues=queues,
             created_at=created_at,
             expires_at=expires_at,
+            sqs_access_key_id=sqs_access_key_id,
         )
 
         api_key.additional_properties = d

@@ -2,12 +2,16 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Mapping
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.sqs_credentials import SqsCredentials
+
 
 T = TypeVar("T", bound="CreatedApiKey")
 
@@ -30,6 +34,10 @@ class CreatedApiKey:
     """ The secret to send as a bearer token. It is never shown again. """
     expires_at: datetime.datetime | None | Unset = UNSET
     """ From this time on it is refused. Null for never. """
+    sqs_access_key_id: str | Unset = UNSET
+    """ The access key id of its SQS credentials. Absent if it has none. """
+    sqs: SqsCredentials | Unset = UNSET
+    """ What an SQS client signs with, in place of AWS's. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -58,6 +66,12 @@ class CreatedApiKey:
         else:
             expires_at = self.expires_at
 
+        sqs_access_key_id = self.sqs_access_key_id
+
+        sqs: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.sqs, Unset):
+            sqs = self.sqs.to_dict()
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -72,11 +86,17 @@ class CreatedApiKey:
         )
         if expires_at is not UNSET:
             field_dict["expiresAt"] = expires_at
+        if sqs_access_key_id is not UNSET:
+            field_dict["sqsAccessKeyId"] = sqs_access_key_id
+        if sqs is not UNSET:
+            field_dict["sqs"] = sqs
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.sqs_credentials import SqsCredentials  # noqa: PLC0415
+
         d = dict(src_dict)
         id = d.pop("id")
 
@@ -120,6 +140,15 @@ class CreatedApiKey:
 
         expires_at = _parse_expires_at(d.pop("expiresAt", UNSET))
 
+        sqs_access_key_id = d.pop("sqsAccessKeyId", UNSET)
+
+        _sqs = d.pop("sqs", UNSET)
+        sqs: SqsCredentials | Unset
+        if isinstance(_sqs, Unset):
+            sqs = UNSET
+        else:
+            sqs = SqsCredentials.from_dict(_sqs)
+
         created_api_key = cls(
             id=id,
             name=name,
@@ -128,6 +157,8 @@ class CreatedApiKey:
             created_at=created_at,
             key=key,
             expires_at=expires_at,
+            sqs_access_key_id=sqs_access_key_id,
+            sqs=sqs,
         )
 
         created_api_key.additional_properties = d

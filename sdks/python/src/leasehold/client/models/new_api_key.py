@@ -27,6 +27,8 @@ class NewApiKey:
     """ The queues that it reaches. Leave it out for all; an empty list is refused. """
     expires_at: datetime.datetime | Unset = UNSET
     """ From this time on it is refused. Default: never. """
+    sqs: bool | Unset = UNSET
+    """ Also make credentials for SQS clients. Needs `LEASEHOLD_SECRET`. Default: false. """
 
     def to_dict(self) -> dict[str, Any]:
         name = self.name
@@ -44,6 +46,8 @@ class NewApiKey:
         if not isinstance(self.expires_at, Unset):
             expires_at = self.expires_at.isoformat()
 
+        sqs = self.sqs
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -56,6 +60,8 @@ class NewApiKey:
             field_dict["queues"] = queues
         if expires_at is not UNSET:
             field_dict["expiresAt"] = expires_at
+        if sqs is not UNSET:
+            field_dict["sqs"] = sqs
 
         return field_dict
 
@@ -80,11 +86,14 @@ class NewApiKey:
         else:
             expires_at = datetime.datetime.fromisoformat(_expires_at)
 
+        sqs = d.pop("sqs", UNSET)
+
         new_api_key = cls(
             name=name,
             scopes=scopes,
             queues=queues,
             expires_at=expires_at,
+            sqs=sqs,
         )
 
         return new_api_key

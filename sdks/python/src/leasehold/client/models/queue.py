@@ -12,7 +12,9 @@ from ..types import UNSET, Unset
 if TYPE_CHECKING:
     from ..models.group_backoff import GroupBackoff
     from ..models.on_finish import OnFinish
+    from ..models.push import Push
     from ..models.queue_defaults import QueueDefaults
+    from ..models.queue_sqs import QueueSqs
     from ..models.rate_limit import RateLimit
     from ..models.retention import Retention
     from ..models.state_counts import StateCounts
@@ -69,11 +71,17 @@ class Queue:
     """ How long the oldest of those has been ready. A lower bound among many groups. """
     claimable_capped: bool | Unset = UNSET
     """ There was too much to count, so `claimable` is a lower bound. """
+    push: None | Push | Unset = UNSET
+    """ Where the service delivers its jobs, in place of a worker. """
+    sqs: None | QueueSqs | Unset = UNSET
+    """ Null unless an SQS call has made or changed the queue. """
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.group_backoff import GroupBackoff  # noqa: PLC0415
         from ..models.on_finish import OnFinish  # noqa: PLC0415
+        from ..models.push import Push  # noqa: PLC0415
+        from ..models.queue_sqs import QueueSqs  # noqa: PLC0415
         from ..models.rate_limit import RateLimit  # noqa: PLC0415
 
         name = self.name
@@ -153,6 +161,22 @@ class Queue:
 
         claimable_capped = self.claimable_capped
 
+        push: dict[str, Any] | None | Unset
+        if isinstance(self.push, Unset):
+            push = UNSET
+        elif isinstance(self.push, Push):
+            push = self.push.to_dict()
+        else:
+            push = self.push
+
+        sqs: dict[str, Any] | None | Unset
+        if isinstance(self.sqs, Unset):
+            sqs = UNSET
+        elif isinstance(self.sqs, QueueSqs):
+            sqs = self.sqs.to_dict()
+        else:
+            sqs = self.sqs
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -186,6 +210,10 @@ class Queue:
             field_dict["oldestClaimableSeconds"] = oldest_claimable_seconds
         if claimable_capped is not UNSET:
             field_dict["claimableCapped"] = claimable_capped
+        if push is not UNSET:
+            field_dict["push"] = push
+        if sqs is not UNSET:
+            field_dict["sqs"] = sqs
 
         return field_dict
 
@@ -193,7 +221,9 @@ class Queue:
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.group_backoff import GroupBackoff  # noqa: PLC0415
         from ..models.on_finish import OnFinish  # noqa: PLC0415
+        from ..models.push import Push  # noqa: PLC0415
         from ..models.queue_defaults import QueueDefaults  # noqa: PLC0415
+        from ..models.queue_sqs import QueueSqs  # noqa: PLC0415
         from ..models.rate_limit import RateLimit  # noqa: PLC0415
         from ..models.retention import Retention  # noqa: PLC0415
         from ..models.state_counts import StateCounts  # noqa: PLC0415
@@ -339,6 +369,40 @@ class Queue:
 
         claimable_capped = d.pop("claimableCapped", UNSET)
 
+        def _parse_push(data: object) -> None | Push | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                push_type_0 = Push.from_dict(data)
+
+                return push_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | Push | Unset, data)
+
+        push = _parse_push(d.pop("push", UNSET))
+
+        def _parse_sqs(data: object) -> None | QueueSqs | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                sqs_type_0 = QueueSqs.from_dict(data)
+
+                return sqs_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(None | QueueSqs | Unset, data)
+
+        sqs = _parse_sqs(d.pop("sqs", UNSET))
+
         queue = cls(
             name=name,
             paused=paused,
@@ -361,6 +425,8 @@ class Queue:
             claimable=claimable,
             oldest_claimable_seconds=oldest_claimable_seconds,
             claimable_capped=claimable_capped,
+            push=push,
+            sqs=sqs,
         )
 
         queue.additional_properties = d

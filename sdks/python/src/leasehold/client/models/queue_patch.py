@@ -13,6 +13,7 @@ from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.group_backoff import GroupBackoff
+    from ..models.new_push import NewPush
     from ..models.on_finish import OnFinish
     from ..models.queue_defaults import QueueDefaults
     from ..models.rate_limit import RateLimit
@@ -54,6 +55,8 @@ class QueuePatch:
     """ Each finish in one of `states` enqueues one job in `queue`. """
     limits: list[str] | Unset = UNSET
     """ The limits that it shares with other queues. """
+    push: NewPush | Unset = UNSET
+    """ Makes the service a queue's worker: it POSTs each job to a URL. """
 
     def to_dict(self) -> dict[str, Any]:
         paused = self.paused
@@ -103,6 +106,10 @@ class QueuePatch:
         if not isinstance(self.limits, Unset):
             limits = self.limits
 
+        push: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.push, Unset):
+            push = self.push.to_dict()
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -134,12 +141,15 @@ class QueuePatch:
             field_dict["onFinish"] = on_finish
         if limits is not UNSET:
             field_dict["limits"] = limits
+        if push is not UNSET:
+            field_dict["push"] = push
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.group_backoff import GroupBackoff  # noqa: PLC0415
+        from ..models.new_push import NewPush  # noqa: PLC0415
         from ..models.on_finish import OnFinish  # noqa: PLC0415
         from ..models.queue_defaults import QueueDefaults  # noqa: PLC0415
         from ..models.rate_limit import RateLimit  # noqa: PLC0415
@@ -211,6 +221,13 @@ class QueuePatch:
 
         limits = cast(list[str], d.pop("limits", UNSET))
 
+        _push = d.pop("push", UNSET)
+        push: NewPush | Unset
+        if isinstance(_push, Unset):
+            push = UNSET
+        else:
+            push = NewPush.from_dict(_push)
+
         queue_patch = cls(
             paused=paused,
             concurrency=concurrency,
@@ -226,6 +243,7 @@ class QueuePatch:
             max_unfinished=max_unfinished,
             on_finish=on_finish,
             limits=limits,
+            push=push,
         )
 
         return queue_patch

@@ -12,6 +12,7 @@ QueuePatchResetItem = Literal[
     "maxUnfinished",
     "onFinish",
     "paused",
+    "push",
     "rateLimit",
     "retention",
 ]
@@ -28,6 +29,7 @@ QUEUE_PATCH_RESET_ITEM_VALUES: set[QueuePatchResetItem] = {
     "maxUnfinished",
     "onFinish",
     "paused",
+    "push",
     "rateLimit",
     "retention",
 }

@@ -17,6 +17,8 @@ type attempt struct {
 	job   api.ClaimedJob
 	notes *notes
 	lease *lease
+	// pushed is nil unless the job came to a Receiver. It then takes the ending, and there is no lease.
+	pushed chan ending
 
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
@@ -97,6 +99,9 @@ func (a *attempt) withinLimit(complaint string, work func()) {
 // end frees the slot and has the attempt reported. Only the first ending counts.
 func (a *attempt) end(e ending) (wasStuck bool) {
 	if a.isEnded.Swap(true) {
+		return false
+	} else if a.pushed != nil {
+		a.pushed <- e
 		return false
 	}
 	a.lease.drop()

@@ -66,7 +66,13 @@ func (t Task[Payload, Result]) HandleBatch(
 			return nil, err
 		}
 		a := job.notesOr(nil).attempt
-		return a.gatherers[t.Name].join(&member{attempt: a, ctx: ctx, job: BatchJob[Payload]{job, payload, ctx}})
+		m := &member{attempt: a, ctx: ctx, job: BatchJob[Payload]{job, payload, ctx}, done: make(chan struct{})}
+		if a.pushed == nil {
+			return a.gatherers[t.Name].join(m)
+		}
+		// A pushed job is a batch by itself.
+		batch.run(context.WithoutCancel(ctx), []*member{m})
+		return m.result, m.err
 	}}
 }
 

@@ -77,7 +77,6 @@ func (g *gatherer) stragglers() (count int) {
 
 // join waits for the member's outcome.
 func (g *gatherer) join(m *member) (any, error) {
-	m.done = make(chan struct{})
 	b := g.add(m)
 	// This has the batch's watcher look again.
 	g.slots.change(func() {})

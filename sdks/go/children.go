@@ -40,6 +40,8 @@ func (a *attempt) adoptChildren(ctx context.Context) error {
 func (a *attempt) passHooks(ctx context.Context, children []child, adopt func([]api.ChildJob)) error {
 	if len(children) == 0 {
 		return nil
+	} else if err := a.requireLease("children"); err != nil {
+		return err
 	}
 	wires := make([]api.ChildJob, len(children))
 	for index, child := range children {

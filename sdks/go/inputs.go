@@ -14,6 +14,8 @@ func (j *Job) Inputs(ctx context.Context) ([]api.JobInput, error) {
 	a := j.notesOr(nil).attempt
 	if a == nil {
 		return nil, errNoWorker
+	} else if err := a.requireLease("inputs"); err != nil {
+		return nil, err
 	} else if a.suspension() != "" {
 		return nil, a.journal.Load().tellOfSuspension()
 	}

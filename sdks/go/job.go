@@ -32,6 +32,9 @@ func (j *Job) ReportProgress(progress any) error {
 
 // SaveCheckpoint keeps a value for later attempts. It is sent within a second, and with a fail or release.
 func (j *Job) SaveCheckpoint(checkpoint any) error {
+	if err := j.notesOr(nil).attempt.requireLease("checkpoint"); err != nil {
+		return err
+	}
 	text, err := json.Marshal(checkpoint)
 	if err == nil {
 		j.notesOr(nil).write("SaveCheckpoint", func(n *notes) { n.news.Checkpoint, n.checkpoint = text, text })

@@ -20,11 +20,14 @@ const (
 )
 
 // Logger writes to the job's log in the service, within a second, at every level from Debug. It never waits for
-// that, and cannot fail the job. For a Job that the program made itself, it is [slog.Default].
+// that, and cannot fail the job. For a Job that the program made itself, it is [slog.Default], and for a
+// pushed job the worker's own Logger.
 func (j *Job) Logger() *slog.Logger {
 	a := j.notesOr(nil).attempt
 	if a == nil {
 		return slog.Default()
+	} else if a.pushed != nil {
+		return a.log.With("job", a.job.ID)
 	}
 	if a.jobLog.Load() == nil {
 		l := &jobLog{attempt: a, turn: make(chan struct{}, 1)}

@@ -41,6 +41,8 @@ func (job *Job) nextStep(ctx context.Context, name string) (*journal, string, er
 	a := job.notesOr(nil).attempt
 	if a == nil {
 		return nil, "", errNoWorker
+	} else if err := a.requireLease("steps, waits or calls"); err != nil {
+		return nil, "", err
 	} else if a.isInBatch.Load() {
 		return nil, "", forGood("invalid_request", "A batch handler has no steps, but this one made the step %q.", name)
 	}

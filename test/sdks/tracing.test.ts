@@ -1,8 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { temporaryFolder, until } from '../support/index.ts';
 import { ALL_PRODUCERS, INVOICE, order } from './support/producers.ts';
+import { spanLog } from './support/spans.ts';
 import { ADMIN_KEY, QUEUE, SDK_WORKERS, setUp } from './support/workers.ts';
 
 const TRACE = '4bf92f3577b34da6a3ce929d0e0e4700';
@@ -16,20 +14,6 @@ const messaging = (operation, more) => ({
   'messaging.destination.name': QUEUE,
   ...more,
 });
-
-function spanLog() {
-  const spansFile = join(temporaryFolder(), 'spans.jsonl');
-  writeFileSync(spansFile, '');
-  const named = (name) =>
-    readFileSync(spansFile, 'utf8')
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line))
-      .filter((span) => span.name === name);
-  /** Waits for that many spans of the name, and gives all that there are. */
-  const spans = (name, count = 1) => until(() => named(name).length >= count && named(name));
-  return { spansFile, spans };
-}
 
 describe.each(SDK_WORKERS)('the tracing %s worker', (kind) => {
   async function tracing(note, metadata = { traceparent }) {

@@ -12,13 +12,13 @@ const under = (heading) => codeBlocks('docs/go.md', heading).map(({ text }) => t
 const otherExamples = () => `package main
 
 import (
-	"context"; "crypto/rand"; "log"; "log/slog"; "os"; "os/signal"; "syscall"; "testing"; "time"
+	"context"; "crypto/rand"; "log"; "log/slog"; "net/http"; "os"; "os/signal"; "syscall"; "testing"; "time"
 	"leasehold"; "leasehold/api"; "leasehold/leaseholdtest"; "leasehold/tracing"
 )
 
 func _() { ${under('The worker')} }
 func _(ctx context.Context, client *leasehold.Client) { ${under('The generated client')} }
-${['Steps', 'Batch handlers', 'Middleware', 'Testing', 'Tracing', 'Finding, following and erasing'].flatMap(under).join('\n')}`;
+${['Steps', 'Batch handlers', 'Pushed jobs', 'Middleware', 'Testing', 'Tracing', 'Finding, following and erasing'].flatMap(under).join('\n')}`;
 
 test('the quick start runs as written, and the other examples build and pass', async () => {
   const { url } = await startStack();

@@ -23,6 +23,7 @@ export default {
     await go(ogen, 'build', '-o', join(folder, 'bin/ogen-client'));
   },
   workers: program('worker'),
+  receivers: program('receiver'),
   producers: program('producer'),
   roundTrips: program('roundtrip'),
   handles: { Go: ['database/sql on pgx', 'database/sql on lib/pq', 'pgx'] },

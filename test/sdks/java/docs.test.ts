@@ -30,16 +30,16 @@ test('the Java quick start runs as written, without OpenTelemetry or a driver', 
 // With those of the generated client, which shows that no name is in both.
 const PACKAGES = [
   ...['leasehold', 'leasehold.api', 'leasehold.model'],
-  ...['leasehold.sdk', 'leasehold.sdk.testing', 'leasehold.sdk.tracing'],
-  ...['java.time', 'java.util', 'java.util.concurrent', 'java.util.function'],
-  'com.fasterxml.jackson.core.type',
+  ...['leasehold.sdk', 'leasehold.sdk.push', 'leasehold.sdk.testing', 'leasehold.sdk.tracing'],
+  ...['java.net', 'java.time', 'java.util', 'java.util.concurrent', 'java.util.function'],
+  ...['com.fasterxml.jackson.core.type', 'com.sun.net.httpserver'],
 ];
 
 test('the other Java examples run', async () => {
   const examples = codeBlocks('docs/java.md', 'Java')
     .filter(({ language, text }) => language === 'java' && text !== quickStart)
-    // The shared tests have the one that needs a database, so here it is only compiled.
-    .map(({ text }) => `${text.includes('connection') ? 'if (connection != null) ' : ''}{\n${text}}`);
+    // The shared tests have those that need a database or a port, so here they are only compiled.
+    .map(({ text }) => `${/connection|HttpServer/.test(text) ? 'if (connection != null) ' : ''}{\n${text}}`);
   const folder = temporaryFolder();
   writeFileSync(join(folder, 'QuickStart.java'), quickStart);
   writeFileSync(

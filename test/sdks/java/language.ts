@@ -34,6 +34,7 @@ export default {
     execFileSync(file, args, { input: JSON.stringify({ do: 'drain', calls }) });
   },
   workers: ({ folder }) => ({ Java: java(folder, 'WorkerProgram') }),
+  receivers: ({ folder }) => ({ Java: java(folder, 'ReceiverProgram') }),
   producers: ({ folder }) => ({ Java: java(folder, 'ProducerProgram') }),
   roundTrips: ({ folder }) => ({ Java: java(folder, 'RoundTrip') }),
   handles: { Java: ['JDBC'] },

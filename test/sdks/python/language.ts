@@ -39,6 +39,10 @@ export default {
     'async Python': program(folder, 'worker', 'async'),
     'Python in processes': program(folder, 'worker', 'processes'),
   }),
+  receivers: ({ folder }) => ({
+    'Python on WSGI': program(folder, 'receiver', 'wsgi'),
+    'async Python on ASGI': program(folder, 'receiver', 'asgi'),
+  }),
   producers: ({ folder }) => ({
     Python: program(folder, 'producer', 'threads'),
     'async Python': program(folder, 'producer', 'async'),

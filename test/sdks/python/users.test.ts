@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { delivery, SECRET } from '../../client/deliveries.ts';
 import { spawnLeasehold, startStack, temporaryFolder } from '../../support/index.ts';
 import { codeBlocks } from '../support/docs.ts';
 import { CLONE, execute, folderOf } from '../support/tools.ts';
@@ -35,9 +36,19 @@ test('the Python quick start runs as written, and so do the examples after it', 
   await execute([PYTHON, 'others.py'], options);
   expect(await api.get('/v1/queues/emails')).toMatchObject({ concurrency: 5 });
 
+  save('pushed.py', blocksOf('Pushed jobs')[0]);
+  const { headers, body } = delivery({ type: 'welcome', payload: { to: 'bo' } });
+  const call =
+    'import json, pushed, sys; print(json.dumps(pushed.lambda_handler(json.loads(sys.argv[1]), None)))';
+  const answer = await execute([PYTHON, '-c', call, JSON.stringify({ headers, body })], {
+    ...options,
+    env: { PUSH_SECRET: SECRET },
+  });
+  expect(JSON.parse(answer)).toMatchObject({ statusCode: 200, body: '"Sent to bo"' });
+
   const cache = `--cache-dir=${join(folderOf('python'), 'mypy-of-a-user')}`;
   await execute(
-    [PYTHON, '-m', 'mypy', '--strict', cache, 'test_welcome.py', 'test_refunds.py', 'others.py'],
+    [PYTHON, '-m', 'mypy', '--strict', cache, 'test_welcome.py', 'test_refunds.py', 'others.py', 'pushed.py'],
     options,
   );
 });

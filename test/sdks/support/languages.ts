@@ -12,6 +12,7 @@ const gathered = (part) => Object.assign({}, ...LANGUAGES.map(part));
 
 /** Commands, by the name of the program. */
 export const WORKERS = gathered(({ workers, folder }) => workers?.({ folder }));
+export const RECEIVERS = gathered(({ receivers, folder }) => receivers?.({ folder }));
 export const PRODUCERS = gathered(({ producers, folder }) => producers?.({ folder }));
 export const ROUND_TRIPS = gathered(({ roundTrips, folder }) => roundTrips?.({ folder }));
 

@@ -32,6 +32,7 @@ test("the page's examples compile, and its tests pass", async () => {
     'The worker',
     'Steps',
     'Batch handlers',
+    'Pushed jobs',
     'Middleware',
     'Tracing',
   ].flatMap(under);

@@ -36,6 +36,7 @@ export default {
     await Promise.all([buildPrograms(clone, folder), execute(['bash', 'sdks/generate.sh', 'typescript'])]);
   },
   workers: ({ folder }) => ({ TypeScript: [process.execPath, join(folder, 'programs/worker.js')] }),
+  receivers: ({ folder }) => ({ TypeScript: [process.execPath, join(folder, 'programs/receiver.js')] }),
   producers: ({ folder }) => ({ TypeScript: [process.execPath, join(folder, 'programs/producer.js')] }),
   roundTrips: () => ({ TypeScript: [...NODE, inRepository('test/sdks/typescript/generated/round-trip.ts')] }),
   handles: { TypeScript: ['pg'] },

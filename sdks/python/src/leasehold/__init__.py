@@ -1,7 +1,7 @@
 """Typed tasks, producers and a worker for the Leasehold job queue.
 
-`leasehold.testing` has a queue for tests, `leasehold.tracing` the middleware for OpenTelemetry, and
-`leasehold.client` the generated client for the whole API.
+`leasehold.testing` has a queue for tests, `leasehold.tracing` the middleware for OpenTelemetry,
+`leasehold.push` the receiver of pushed jobs, and `leasehold.client` the generated client for the whole API.
 """
 
 import importlib

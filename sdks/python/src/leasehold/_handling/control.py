@@ -3,6 +3,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
 from .log_buffer import Line, LogBuffer
+from .raised import FailJob
 
 if TYPE_CHECKING:
     from .._steps.journal import Journal
@@ -27,13 +28,14 @@ class Control:
     # Most jobs never set or read these.
     is_stopped = False
     has_ended = False
+    is_pushed = False
     interrupt: Callable[[], object] | None = None
     ask: Ask | None = None
     journal: "Journal | None" = None
     join_batch: "Callable[[Member], object] | None" = None
     log: LogBuffer | None = None
     relay: Callable[[str, Line | None], object] | None = None
-    """In a handler's process, passes each change of the log on to the worker's."""
+    """Takes each change of the log, in a handler's process or for a pushed job."""
     home: object = None
     """The handler's own asyncio task, or the id of its thread."""
     generation = 0
@@ -52,6 +54,12 @@ class Control:
         if not self._events:
             self._events.append(threading.Event())
         return self._events[0]
+
+    def require_lease(self, wanted: str) -> None:
+        """Fails a pushed job for good, since each delivery would end the same way."""
+        if self.is_pushed:
+            message = f"A pushed job has no lease, so it can have no {wanted}. Run this task in a worker."
+            raise FailJob(message, code="no_lease", retryable=False)
 
     def log_line(self, line: Line) -> None:
         if self.relay:

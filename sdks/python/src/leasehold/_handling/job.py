@@ -86,6 +86,7 @@ class Job(BlockingSteps, AsyncSteps, Generic[Payload]):
 
     def save_checkpoint(self, checkpoint: Any) -> None:
         """Keeps a JSON value for later attempts. It is sent within a second, and with a fail or release."""
+        self._control.require_lease("checkpoint")
         self._note("checkpoint", checkpoint)
 
     @overload
@@ -96,6 +97,7 @@ class Job(BlockingSteps, AsyncSteps, Generic[Payload]):
         """Enqueues a job when this one completes, in the same commit. A dict is a job in the API's form."""
         if self._control.has_ended:
             raise RuntimeError(f"The handler of job {self.id} has ended, so it is too late to add a child.")
+        self._control.require_lease("children")
         if isinstance(child, Task):
             child = child.job(payload, **options)
         elif payload is not None or options:

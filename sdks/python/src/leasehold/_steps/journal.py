@@ -25,6 +25,7 @@ _opening = threading.Lock()
 
 def journal_of(control: Control) -> "Journal":
     """Made on first use, so that a job without steps pays nothing."""
+    control.require_lease("steps, waits, calls or inputs")
     if control.ask is None:
         raise RuntimeError("Steps, waits, calls and inputs need a job that a Worker or a TestQueue runs.")
     if control.generation != _forks.generation:

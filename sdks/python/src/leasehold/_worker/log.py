@@ -54,13 +54,17 @@ def write_line(message: str, failure: Failure | None = None) -> None:
         cause = failure.cause if failure else None
         # Error trackers read `exc_info`. Formatters print `exc_text` instead, which is made safe here.
         exc_info = None if cause is None else (type(cause), cause, cause.__traceback__)
-        line = _escaped(message).replace("\n", "\\n")
+        line = as_line(message)
         record = _logger.makeRecord(_logger.name, logging.WARNING, __file__, 0, line, (), exc_info)
         if failure:
             record.exc_text = textwrap.indent(
                 _escaped(failure.error.stack or failure.error.message).rstrip(), "  "
             )
         _logger.handle(record)
+
+
+def as_line(text: str) -> str:
+    return _escaped(text).replace("\n", "\\n")
 
 
 def _escaped(text: str) -> str:

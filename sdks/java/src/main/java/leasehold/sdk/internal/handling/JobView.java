@@ -42,6 +42,7 @@ public final class JobView<P> extends JobFields<P> {
       if (isClosed) {
         throw notRunning();
       }
+      lease.require("steps, waits, calls or inputs");
       replay = Replay.begin(lease, handlerThread, hooks, binding.batch().isPresent());
     }
     return replay;
@@ -93,6 +94,7 @@ public final class JobView<P> extends JobFields<P> {
     if (children == null) {
       throw notRunning();
     }
+    lease.require("children");
     children.add(requireNonNull(child, "child"));
   }
 

@@ -12,13 +12,16 @@ import leasehold.sdk.internal.steps.NewStep;
 import leasehold.sdk.internal.steps.Recorded;
 import leasehold.sdk.internal.steps.Wait;
 
-/** What a running handler needs of whoever holds its job: a worker, or a test's queue. */
+/** What a running handler needs of whoever holds its job: a worker, a receiver or a test. */
 public interface Lease {
   Claimed job();
 
   Optional<StopReason> stopReason();
 
   boolean isWorkerStopping();
+
+  /** Throws for a pushed job, which has no lease to store what is wanted under. */
+  default void require(String wanted) {}
 
   void progress(String json);
 

@@ -39,6 +39,10 @@ public final class Lifecycle implements Worker {
     return handlers;
   }
 
+  public Optional<System.Logger> logger() {
+    return Optional.ofNullable(settings.logger);
+  }
+
   public List<String> queues() {
     return settings.queues;
   }

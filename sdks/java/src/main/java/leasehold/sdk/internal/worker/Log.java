@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import leasehold.sdk.internal.Threads;
 
 /** Writes on a thread of its own, so that a logger which blocks or throws costs no lease. */
-final class Log {
+public final class Log {
   private static final int MOST_WAITING = 10_000;
   private static final int MOST_CHARACTERS = 2000;
   private static final Pattern CONTROLS =
@@ -59,7 +59,7 @@ final class Log {
   }
 
   /** Text from a job must not forge a line or steer a terminal. */
-  private static String printable(String message) {
+  public static String printable(String message) {
     var cut = message.substring(0, Math.min(message.length(), MOST_CHARACTERS));
     return CONTROLS
         .matcher(cut)

@@ -1,6 +1,7 @@
 // The file of `leasehold export` and `leasehold apply`. Its entries are the API's bodies, so it gains what they gain.
 import { flag, label, name } from './fields.ts';
 import { GroupPatch } from './group.ts';
+import { NewPush } from './push.ts';
 import { QueuePatch } from './queue.ts';
 import { NewSchedule } from './schedule.ts';
 import type { Schema } from './schema.ts';
@@ -19,6 +20,11 @@ function section(description: string, names: Schema, entry: Schema): Section {
 const paused = flag('True pauses it. `leasehold apply` never resumes anything.');
 const { reset: _groupReset, blockedUntil: _blockedUntil, ...overrides } = GroupPatch.properties;
 const { reset: _queueReset, ...settings } = QueuePatch.properties;
+const push = {
+  ...NewPush,
+  required: [],
+  description: 'Where the service delivers its jobs. Without `url`, the queue keeps the one that it has.',
+};
 
 export const GROUPS = section('Overrides, by the name of the group.', label("The group's name."), {
   type: 'object',
@@ -29,7 +35,7 @@ export const SECTIONS = {
   limits: section('Limits that queues share, by name.', name("The limit's name."), NewSharedLimit as Schema),
   queues: section('Queues by name. A setting that is left out has its default.', name("The queue's name."), {
     type: 'object',
-    properties: { ...settings, paused, groups: GROUPS },
+    properties: { ...settings, push, paused, groups: GROUPS },
   } as Schema),
   schedules: section('Jobs that recur, by name.', name("The schedule's name."), {
     ...NewSchedule,

@@ -4,8 +4,9 @@ import { startStack } from '../support/index.ts';
 import { commandLine } from './leasehold.ts';
 
 const adminKey = 'the-admin-key-of-the-round-trip-tests';
-const source = await startStack({ adminKey });
-const copy = await startStack({ adminKey });
+const secret = 'the-secret-of-the-round-trip-tests-0123';
+const source = await startStack({ adminKey, secret });
+const copy = await startStack({ adminKey, secret });
 
 const rateLimit = { jobs: 7, perSeconds: 0.5 };
 const retry = { strategy: 'linear', baseSeconds: 1.5, maxSeconds: 90, jitter: 0 };
@@ -39,6 +40,7 @@ const QUEUE = {
   maxUnfinished: 1000,
   onFinish: { queue: 'alerts', states: ['failed', 'cancelled'] },
   limits: ['mail'],
+  push: { url: 'http://127.0.0.1:9/jobs?token=a#b', concurrency: 2, timeoutSeconds: 1.5 },
 };
 const CRON = {
   cron: '0 3 1 1 *',

@@ -3,14 +3,15 @@ import type { LogLine } from '../../client/index.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { action, type Context, type Host } from './action.ts';
 import { moment } from './terminal/words.ts';
-import { seconds } from './values.ts';
+import { jobArgument, seconds } from './values.ts';
 
 /** Long enough for the service to be restarted. */
 const RECONNECT_SECONDS = 60;
 
 export function addFollowing(jobs: Command, host: Host): void {
   const log = jobs
-    .command('log <id>')
+    .command('log')
+    .addArgument(jobArgument())
     .description("print a job's log")
     .option('-f, --follow', 'go on until the job has finished; with --json, print one object a line');
   action<{ follow?: boolean }>(host, log, (context, id) =>
@@ -18,7 +19,8 @@ export function addFollowing(jobs: Command, host: Host): void {
   );
 
   const token = jobs
-    .command('watch-token <id>')
+    .command('watch-token')
+    .addArgument(jobArgument())
     .description("print a token with which a browser can follow a job's state and progress")
     .option('--expires-in <duration>', 'how long it lasts, up to a day (default: 1h)', seconds);
   action<{ expiresIn?: number }>(host, token, async ({ client, terminal, flags }, id) => {

@@ -8,7 +8,7 @@ import { addFollowing } from './jobs-following.ts';
 import { addLimitFlags, type LimitFlags, listNewest } from './newest.ts';
 import { showSteps } from './steps-view.ts';
 import { compactJson, shortened } from './terminal/words.ts';
-import { json, seconds, timeOrDuration, whole } from './values.ts';
+import { jobArgument, jobId, json, seconds, timeOrDuration, whole } from './values.ts';
 
 type ListFlags = FilterFlags & LimitFlags & { full?: boolean };
 
@@ -27,16 +27,23 @@ export function addJobs(jobs: Command, host: Host): void {
   addLimitFlags(list, 'job').option('--full', 'include payloads and results');
   action(host, addFilterFlags(list).option('-q, --queue <queue>', 'only jobs in this queue'), listJobs);
 
-  const get = jobs.command('get <id>').description('show a job, its errors, and why it is not running');
+  const get = jobs
+    .command('get')
+    .addArgument(jobArgument())
+    .description('show a job, its errors, and why it is not running');
   action(host, get, getJob);
 
-  const steps = jobs.command('steps <id>').description("list a job's recorded steps and unconsumed signals");
+  const steps = jobs
+    .command('steps')
+    .addArgument(jobArgument())
+    .description("list a job's recorded steps and unconsumed signals");
   action(host, steps, async ({ client, terminal }, id) => showSteps(terminal, await client.jobs.steps(id)));
 
   addFollowing(jobs, host);
 
   const wait = jobs
-    .command('wait <id>')
+    .command('wait')
+    .addArgument(jobArgument())
     .description('wait for a job to finish; exit 1 unless it completed')
     .option('--timeout <duration>', 'give up after this long', seconds);
   action<{ timeout?: number }>(host, wait, async ({ client, terminal, flags }, id) => {
@@ -44,7 +51,8 @@ export function addJobs(jobs: Command, host: Host): void {
   });
 
   const set = jobs
-    .command('set <id>')
+    .command('set')
+    .addArgument(jobArgument())
     .description('change a job that is neither running nor finished')
     .option('-p, --priority <number>', 'from -1000 to 1000, higher first', whole)
     .option('--run-at <time>', 'a time, or how long from now: 0 runs it at once', timeOrDuration(1))
@@ -118,7 +126,7 @@ function changeEach(
   async function* changed(): AsyncGenerator<Job> {
     for (const id of ids) {
       try {
-        yield await change(id);
+        yield await change(jobId(id));
       } catch (error) {
         const aboutThisJob = error instanceof ApiError && [400, 404, 409].includes(error.status);
         if (!aboutThisJob) throw error;

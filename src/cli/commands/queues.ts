@@ -3,6 +3,7 @@ import type { Queue, QueuePatch } from '../../client/index.ts';
 import { action, type Host, withExamples } from './action.ts';
 import { addBulkActions } from './queues-bulk.ts';
 import { deleteQueue } from './queues-delete.ts';
+import { addPushSecret, pushSetting, withShortUrl } from './queues-push.ts';
 import type { Cell, Columns } from './terminal/table.ts';
 import type { Terminal } from './terminal/terminal.ts';
 import { compactJson, counted, duration, moment, rate, tally } from './terminal/words.ts';
@@ -28,6 +29,7 @@ export function addQueues(queues: Command, host: Host): void {
     'leasehold queues errors webhooks',
     'leasehold queues retry webhooks --error-code http_502 --group acme',
     'leasehold queues set emails --concurrency 20 --rate-limit 100/m',
+    'leasehold queues set hooks --push https://example.com/jobs',
   );
 
   const list = queues.command('list', { isDefault: true }).description('list queues with their counts');
@@ -57,10 +59,16 @@ export function addQueues(queues: Command, host: Host): void {
       'enqueue a job for each finish: {"queue":"alerts","states":["failed"]}',
       json,
     )
+    .option(
+      '--push <url>',
+      'POST its jobs there; or {"url":…,"concurrency":5,"timeoutSeconds":60}',
+      pushSetting,
+    )
     .option('--retention <json>', 'how long finished jobs are kept: {"completedSeconds":3600}', json)
     .option('--reset <settings>', 'settings to put back, such as concurrency,rate-limit', settingNames);
   action<QueuePatch>(host, set, async ({ client, terminal, flags }, name) => {
-    show(terminal, await client.queues.patch(name, flags));
+    const queue = await client.queues.patch(name, flags);
+    show(terminal, queue, queue.push && withShortUrl(queue.push));
   });
 
   for (const [verb, description] of [
@@ -81,6 +89,7 @@ export function addQueues(queues: Command, host: Host): void {
     );
   }
 
+  addPushSecret(queues, host);
   addBulkActions(queues, host);
 
   const remove = queues
@@ -95,8 +104,9 @@ function claimable({ claimable, claimableCapped }: Queue): Cell {
   return claimableCapped ? `${claimable?.toLocaleString('en-US')}+` : claimable;
 }
 
-function notes({ paused, heldUntil, blockedGroups }: Queue): string {
+function notes({ paused, heldUntil, blockedGroups, push }: Queue): string {
   return [
+    push && 'pushed',
     paused && 'paused',
     heldUntil && `held until ${moment(heldUntil)}`,
     blockedGroups > 0 && `${counted(blockedGroups, 'group')} blocked`,
@@ -105,7 +115,7 @@ function notes({ paused, heldUntil, blockedGroups }: Queue): string {
     .join(', ');
 }
 
-function show(terminal: Terminal, queue: Queue): void {
+function show(terminal: Terminal, queue: Queue, push = queue.push): void {
   terminal.facts(queue, {
     Queue: queue.name,
     Notes: notes(queue),
@@ -125,5 +135,7 @@ function show(terminal: Terminal, queue: Queue): void {
     Defaults: compactJson(queue.defaults),
     'On finish': compactJson(queue.onFinish),
     Retention: compactJson(queue.retention),
+    Push: compactJson(push),
+    SQS: compactJson(queue.sqs),
   });
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { action, type Context, type Host, withExamples } from './action.ts';
 import { EXIT, Failure } from './failure.ts';
-import { json } from './values.ts';
+import { jobId, json } from './values.ts';
 
 interface Flags {
   job?: string;
@@ -16,7 +16,7 @@ export function addSignal(command: Command, host: Host): void {
     .description('Sends a job a signal, which is kept until the job waits for it.')
     .argument('<name>', 'what the job waits for it by')
     .argument('[payload]', 'what the job gets, as JSON', json)
-    .addOption(new Option('-j, --job <id>', 'the job').conflicts(['queue', 'uniqueKey']))
+    .addOption(new Option('-j, --job <id>', 'the job').argParser(jobId).conflicts(['queue', 'uniqueKey']))
     .option('-q, --queue <queue>', 'or its queue,')
     .option('--unique-key <key>', 'and the key that it holds')
     .option('--idempotency-key <key>', 'sending the key again stores nothing');

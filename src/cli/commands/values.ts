@@ -1,5 +1,6 @@
-import { InvalidArgumentError } from 'commander';
+import { Argument, InvalidArgumentError } from 'commander';
 import { JsonText, type RateLimit } from '../../client/index.ts';
+import { jobIdOfMessage } from '../../contract/message-id.ts';
 import { SECONDS_IN } from './terminal/words.ts';
 
 // Readers of arguments. They check the form, and leave ranges to the service.
@@ -60,6 +61,12 @@ export function json(text: string): JsonText {
     );
   }
 }
+
+/** A job's id, or the id that it has as an SQS message. */
+export const jobId = (text: string): string => jobIdOfMessage(text) ?? text;
+
+export const jobArgument = (): Argument =>
+  new Argument('<id>', "the job's id, or its SQS message id").argParser(jobId);
 
 /** For a flag that takes several values, by commas or by repeating it. */
 export function several(text: string, earlier: string[] = []): string[] {

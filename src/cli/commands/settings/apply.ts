@@ -10,6 +10,7 @@ import { loadFile } from './file/load.ts';
 import { LAST_LINE } from './file/marks.ts';
 import type { Change, Planning } from './plan/change.ts';
 import { checkChanges, planChanges } from './plan/plan.ts';
+import { withShortUrls } from './plan/push.ts';
 import { noteRetention } from './plan/retention.ts';
 
 export interface ApplyFlags {
@@ -95,7 +96,7 @@ async function planFor(
     questions.push(
       `The file has no line "${LAST_LINE}", so it may be cut short, and --prune removes what it lacks.`,
     );
-  return { changes, notes: planning.notes, questions };
+  return { changes: changes.map(withShortUrls), notes: planning.notes, questions };
 }
 
 async function write({ host, terminal }: Context<ApplyFlags>, changes: Change[]): Promise<Outcome> {

@@ -18,8 +18,17 @@ const EXACT_NUMBER: ScalarTag = {
   stringify: ({ value }) => (value as JsonText).text,
 };
 
+const HAS_URLS = 'The file has push URLs, which may hold tokens.';
+const LACKS_URLS = 'The file has no push URLs, since only an admin key may see them.';
+
 export async function exportSettings({ client, terminal }: Context<unknown>): Promise<void> {
-  const settings = fileOf(await readCurrent(client));
+  const current = await readCurrent(client);
+  const settings = fileOf(current);
+  const push = [...current.queues.values()].find((queue) => queue.push)?.push;
+  if (push)
+    terminal.remark(
+      `${push.url ? HAS_URLS : LACKS_URLS} Where one is left out, apply keeps the queue's own.`,
+    );
   const editorLine = `# yaml-language-server: $schema=${client.url}${SETTINGS_SCHEMA_PATH}`;
   if (terminal.wantsJson) terminal.result(settings);
   else terminal.document([editorLine, PROMISE, ...yamlOf(settings).split('\n'), LAST_LINE]);

@@ -73,7 +73,8 @@ export function parseTree(text: string): Node {
       // YAML reads `{id:5}` and `{text: Hello, world}` as having a name whose value is null.
       if (value === null) {
         const advice = 'Put a space after each colon, and text that has a comma in quotes.';
-        throw new Fault(place, `${printable(name)} has no value. ${advice}`);
+        // In `{url:https://…}` the name takes in the URL, which may hold a token.
+        throw new Fault(place, `${printable(name.replace(/:\/\/.*/s, '://…'))} has no value. ${advice}`);
       }
       const member = read(value, place, depth);
       if (name === '<<' && isScalar(key) && key.type === 'PLAIN') {

@@ -11,13 +11,16 @@ import { type Fields, isSame, patchBetween, settingsOf } from '../fields.ts';
 import { titleOf } from '../file/read.ts';
 import { type Change, type Planning, unlisted, withPause } from './change.ts';
 import { groupResets } from './groups.ts';
+import { withPushUrls } from './push.ts';
 
 export function queueChanges(planning: Planning): Change[] {
   return [...planning.wanted.queues].flatMap(([name, entry]) => {
     const stored = planning.current.queues.get(name);
-    const before = settingsOf('queue', stored ?? {});
     const settings = stored?.sqs ? withSqsSettings(stored, entry.settings) : entry.settings;
-    const after = withPause(planning, titleOf('queue', name), { ...entry, settings }, stored?.paused);
+    const { before, after } = withPushUrls(planning, name, entry, {
+      before: settingsOf('queue', stored ?? {}),
+      after: withPause(planning, titleOf('queue', name), { ...entry, settings }, stored?.paused),
+    });
     if (stored && isSame(before, after)) return [];
     return {
       ...patching(planning, name, before, after),
@@ -46,7 +49,8 @@ function patching(
   const patch = patchBetween(before, after);
   function check(): void {
     assertReach(grant.caller, { queue: name });
-    checkQueuePatch(grant.caller, patch);
+    // A key that may not see the stored URL has none to check.
+    checkQueuePatch(grant.caller, { ...patch, push: after.push?.url === undefined ? undefined : after.push });
     checkOrder(after.groupOrdered, 'groupConcurrency', after.groupConcurrency);
   }
   return { kind: 'queue', name, before, after, check, write: () => client.queues.patch(name, patch) };
@@ -65,11 +69,13 @@ export function queueRemovals(planning: Planning): Change[] {
 }
 
 /** Deleting a queue would take its jobs, and end its pauses and blocks. */
-function reasonToStay({ wanted }: Planning, queue: CurrentQueue): string | undefined {
+function reasonToStay({ current, wanted }: Planning, queue: CurrentQueue): string | undefined {
   const jobs = totalOf(queue.counts);
   if (jobs > 0) return `it has ${counted(jobs, 'job')}`;
   if (queue.paused || queue.heldUntil) return `it is ${queue.paused ? 'paused' : 'held'}`;
   if (queue.blockedGroups > 0) return `it has ${counted(queue.blockedGroups, 'paused or blocked group')}`;
+  const source = [...current.queues.values()].find(({ sqs }) => sqs?.redrive?.queue === queue.name);
+  if (source) return `it is the dead-letter queue of ${source.name}`;
   const feeder = [...wanted.schedules].find(
     ([, { settings }]) => (settings.job as Fields).queue === queue.name,
   );

@@ -10,6 +10,7 @@ interface Action {
 export const ACTIONS: ReadonlyMap<string, Action> = new Map<string, Action>([
   ['patchQueue', { label: 'Create or change a queue', address: queueAddress }],
   ['deleteQueue', { label: 'Delete a queue' }],
+  ['rotatePushSecret', { label: 'Rotate a push secret', address: queueAddress }],
   ['retryJobs', { label: 'Retry jobs', address: queueAddress }],
   ['cancelJobs', { label: 'Cancel jobs', address: queueAddress }],
   ['purgeJobs', { label: 'Purge jobs', address: queueAddress }],
@@ -27,6 +28,16 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map<string, Action>([
   ['createKey', { label: 'Create a key', address: () => '/keys' }],
   ['deleteKey', { label: 'Revoke a key' }],
   ['erase', { label: 'Erase' }],
+  ['sqs:CreateQueue', { label: 'SQS: create a queue', address: queueAddress }],
+  ['sqs:SetQueueAttributes', { label: 'SQS: set attributes', address: queueAddress }],
+  ['sqs:TagQueue', { label: 'SQS: tag a queue', address: queueAddress }],
+  ['sqs:UntagQueue', { label: 'SQS: untag a queue', address: queueAddress }],
+  ['sqs:AddPermission', { label: 'SQS: add a permission', address: queueAddress }],
+  ['sqs:RemovePermission', { label: 'SQS: remove a permission', address: queueAddress }],
+  ['sqs:StartMessageMoveTask', { label: 'SQS: start a move', address: queueAddress }],
+  ['sqs:CancelMessageMoveTask', { label: 'SQS: cancel a move', address: queueAddress }],
+  ['sqs:PurgeQueue', { label: 'SQS: purge a queue', address: queueAddress }],
+  ['sqs:DeleteQueue', { label: 'SQS: delete a queue' }],
 ]);
 
 /** A newer instance may record an action that this build does not know. */

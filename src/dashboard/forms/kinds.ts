@@ -44,6 +44,8 @@ function parseJson(text: string): JsonText {
 export const KINDS = {
   number: { show: String, read: parseNumber },
   text: { show: String, read: String },
+  /** Text that gets a whole row. */
+  url: { show: String, read: String },
   /** Of a queue, a limit or a schedule. */
   name: { show: String, read: parseName },
   /** In seconds. */

@@ -26,7 +26,11 @@ function unquoted(text: string, awkward = AWKWARD): string {
   return inner !== undefined && needsQuotes(inner, awkward) ? inner : text;
 }
 
-const linesOf = (text: string): string[] => text.split(/\s*\n\s*/);
+const linesOf = (text: string): string[] =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 export const showLines = (items: string[]): string => items.map((item) => quoted(item)).join('\n');
 

@@ -11,7 +11,6 @@ import { JobSteps } from '../steps/job-steps.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Card } from '../ui/card.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
-import { Facts } from '../ui/facts.tsx';
 import { JsonView } from '../ui/json-view.tsx';
 import { Empty, Loaded } from '../ui/loaded.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
@@ -19,6 +18,7 @@ import { Page } from '../ui/page.tsx';
 import { JobActions } from './job-actions.tsx';
 import { JobErrors } from './job-errors.tsx';
 import { JobFacts } from './job-facts.tsx';
+import { JobMetadata } from './job-metadata.tsx';
 import { JobProgress } from './job-progress.tsx';
 import { JobReason } from './job-reason.tsx';
 import { RelatedJobs } from './related-jobs.tsx';
@@ -37,7 +37,6 @@ function JsonCard({ title, value, always }: { title: string; value: unknown; alw
 }
 
 function JobDetails({ job }: { job: Job }): ReactNode {
-  const metadata = Object.entries(job.metadata ?? {});
   return (
     <>
       <JobReason job={job} />
@@ -54,13 +53,7 @@ function JobDetails({ job }: { job: Job }): ReactNode {
         </div>
         <div className="stack">
           <JobFacts job={job} />
-          {metadata.length > 0 && (
-            <Card title="Metadata">
-              <div className="padded">
-                <Facts facts={metadata} />
-              </div>
-            </Card>
-          )}
+          <JobMetadata job={job} />
         </div>
       </div>
       <RelatedJobs job={job} />

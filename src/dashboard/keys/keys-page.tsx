@@ -51,7 +51,16 @@ function Expiry({ expiresAt }: ApiKey): ReactNode {
 }
 
 const COLUMNS: readonly Column<ApiKey>[] = [
-  { title: 'Name', kind: 'prose', cell: ({ name }) => <bdi className="name">{name}</bdi> },
+  {
+    title: 'Name',
+    kind: 'prose',
+    cell: ({ name, sqsAccessKeyId }) => (
+      <>
+        <bdi className="name">{name}</bdi>
+        {sqsAccessKeyId && <p className="muted small">SQS: {sqsAccessKeyId}</p>}
+      </>
+    ),
+  },
   {
     title: 'Scopes',
     cell: ({ scopes }) => (

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { ApiKey, CreatedApiKey, NewApiKey, Scope } from '../../client/index.ts';
+import type { ApiKey, CreatedApiKey, NewApiKey, Scope, SqsCredentials } from '../../client/index.ts';
 import { api } from '../api/key.ts';
 import { isolated } from '../format/text.ts';
 import { formatTime } from '../format/time.ts';
@@ -46,12 +46,20 @@ const BOUNDS: readonly Setting[] = [
   { path: 'expiresAt', label: 'Or expires at', kind: 'time' },
 ];
 
+const SQS: Setting = {
+  path: 'sqs',
+  label: 'Also make SQS credentials',
+  kind: 'flag',
+  hint: 'For AWS’s SDKs and tools, with the same scopes and queues.',
+};
+
 function keyFrom(form: FormData): NewApiKey {
   const scopes = form.getAll('scopes') as Scope[];
   if (scopes.length === 0) throw new FieldError('scopes', 'Choose at least one scope.');
   const { expiresInSeconds, ...key } = valuesFrom<NewApiKey & { expiresInSeconds?: number }>(form, [
     NAME,
     ...BOUNDS,
+    SQS,
   ]);
   // Spaces alone would count as empty, and so as all queues.
   if (form.get('queues') && !key.queues)
@@ -76,11 +84,24 @@ async function askIfTaken(name: string): Promise<void> {
   });
 }
 
-function Created({ created: { key, scopes, queues, expiresAt } }: { created: CreatedApiKey }): ReactNode {
+const variablesOf = ({ accessKeyId, secretAccessKey }: SqsCredentials): string =>
+  `AWS_ENDPOINT_URL_SQS=${api().url}\nAWS_ACCESS_KEY_ID=${accessKeyId}\nAWS_SECRET_ACCESS_KEY=${secretAccessKey}`;
+
+function Created({
+  created: { key, sqs, scopes, queues, expiresAt },
+}: {
+  created: CreatedApiKey;
+}): ReactNode {
   return (
     <>
       <p>Copy it now. Only its hash is stored, so it cannot be shown again.</p>
       <Code text={key} />
+      {sqs && (
+        <>
+          <p>Its SQS credentials are also shown only now. Any region will do.</p>
+          <Code text={variablesOf(sqs)} />
+        </>
+      )}
       <Facts
         facts={[
           ['Scopes', scopes.join(', ')],
@@ -110,6 +131,7 @@ export function NewKeyDialog(): ReactNode {
           <SettingInputs settings={[NAME]} />
           <Choices name="scopes" label="Scopes" hints={SCOPES} />
           <SettingInputs settings={BOUNDS} />
+          <SettingInputs settings={[SQS]} />
         </Form>
       )}
     </Dialog>

@@ -7,7 +7,7 @@ import { formatCount } from '../format/numbers.ts';
 import { formatDuration } from '../format/time.ts';
 import { UnblockButton } from '../groups/group-actions.tsx';
 import { GroupStatusDetail, statusOf } from '../groups/group-status.tsx';
-import { claimableText, isAgeing, isStopped } from '../queues/queue-status.tsx';
+import { claimableText, isAgeing, isAtLimit, isStopped } from '../queues/queue-status.tsx';
 import { Clipped } from '../ui/clipped.tsx';
 import { Finding, linkTo } from './finding.tsx';
 
@@ -44,6 +44,7 @@ export function BlockedGroups({ queue, only }: { queue: Queue; only?: string | u
 function obstacleOf(queue: Queue, lastClaimSeconds: number | null | undefined): string | undefined {
   if (isStopped(queue)) return queue.paused ? 'The queue is paused.' : 'The queue is held.';
   if (queue.claimable === 0 || queue.counts.running > 0) return undefined;
+  if (queue.push) return 'It is pushed, but no delivery is under way. A ready job’s page says why.';
   if (lastClaimSeconds === null) return 'No worker is claiming from it.';
   if (lastClaimSeconds === undefined || lastClaimSeconds < SILENT_SECONDS) return undefined;
   return `No worker has claimed from it for ${formatDuration(lastClaimSeconds)}.`;
@@ -51,12 +52,11 @@ function obstacleOf(queue: Queue, lastClaimSeconds: number | null | undefined): 
 
 /** Jobs that a worker could have and that have waited long, or ready jobs that nothing is going to run. */
 export function Standstill({ queue }: { queue: Queue }): ReactNode {
-  const { name, counts, concurrency } = queue;
+  const { name, counts } = queue;
   const obstacle = obstacleOf(queue, useWorkers(name).firstPage?.lastClaimSeconds);
   if (counts.ready === 0 || !(obstacle || isAgeing(queue))) return null;
   const claimable = claimableText(queue);
   const waited = formatDuration((claimable ? queue.oldestClaimableSeconds : queue.oldestReadySeconds) ?? 0);
-  const atLimit = concurrency !== null && counts.running >= concurrency;
   return (
     <Finding
       icon={Clock}
@@ -66,7 +66,7 @@ export function Standstill({ queue }: { queue: Queue }): ReactNode {
     >
       {formatCount(counts.ready)} ready{claimable && ` (${claimable.toLowerCase()})`},{' '}
       {formatCount(counts.running)} running.{' '}
-      {obstacle ?? (atLimit && 'The queue is at its concurrency limit.')}
+      {obstacle ?? (isAtLimit(queue) && 'The queue is at its concurrency limit.')}
     </Finding>
   );
 }

@@ -36,7 +36,7 @@ function TabContent({ queue, tab }: { queue: Queue; tab: string | undefined }): 
       <Attention queues={[queue]} />
       <Activity queue={queue.name} />
       <Card title="Workers">
-        <WorkerTable queue={queue.name} />
+        <WorkerTable queue={queue.name} isPushed={Boolean(queue.push)} />
       </Card>
     </>
   );

@@ -12,19 +12,31 @@ import { DialogButton } from '../ui/dialog.tsx';
 import { useToast } from '../ui/toasts.tsx';
 import { DeleteQueueDialog } from './delete-queue-dialog.tsx';
 import { checkStrategy } from './policy-settings.ts';
+import { PushCard } from './push-card.tsx';
 import { askIfShortened } from './retention-question.tsx';
-import { SECTIONS } from './setting-sections.ts';
+import { PUSH, SECTIONS } from './setting-sections.ts';
+import { SqsCard } from './sqs-card.tsx';
 
 const SETTINGS = SECTIONS.flatMap((section) => section.settings);
 
 function Sections({ values, disabled }: { values: Queue; disabled: boolean }): ReactNode {
-  return SECTIONS.map(({ title, about, settings }) => (
-    <Card key={title} title={title} actions={<span className="muted small">{about}</span>}>
-      <fieldset className="padded" disabled={disabled}>
-        <SettingInputs settings={settings} values={values} />
-      </fieldset>
-    </Card>
-  ));
+  const cards = SECTIONS.map(({ title, about, settings }) =>
+    title === PUSH.title ? (
+      <PushCard key={title} queue={values} />
+    ) : (
+      <Card key={title} title={title} actions={<span className="muted small">{about}</span>}>
+        <fieldset className="padded" disabled={disabled}>
+          <SettingInputs settings={settings} values={values} />
+        </fieldset>
+      </Card>
+    ),
+  );
+  return (
+    <>
+      <SqsCard queue={values} />
+      {cards}
+    </>
+  );
 }
 
 export function QueueSettings({ queue }: { queue: Queue }): ReactNode {

@@ -1,6 +1,7 @@
 import { Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Queue } from '../../client/index.ts';
+import { DEFAULTS } from '../../contract/defaults.ts';
 import { api, useIsAdmin } from '../api/key.ts';
 import { liveQueue } from '../api/lookup.ts';
 import { formatFloor, plural } from '../format/numbers.ts';
@@ -18,6 +19,11 @@ export const isStopped = ({ paused, heldUntil }: Queue): boolean => paused || is
 export const isLeftStopped = (queue: Queue): boolean =>
   isStopped(queue) && (queue.oldestReadySeconds ?? 0) >= AGEING_SECONDS;
 
+export function isAtLimit({ counts, concurrency, push }: Queue): boolean {
+  const deliveries = push ? (push.concurrency ?? DEFAULTS.push.concurrency) : Infinity;
+  return counts.running >= Math.min(concurrency ?? Infinity, deliveries);
+}
+
 /** Undefined if every ready job is claimable, or if the queue's own pause or hold explains why none is. */
 export function claimableText(queue: Queue): string | undefined {
   const { counts, claimable = counts.ready, claimableCapped } = queue;
@@ -27,13 +33,14 @@ export function claimableText(queue: Queue): string | undefined {
 }
 
 export function QueueBadges({ queue }: { queue: Queue }): ReactNode {
-  const { paused, heldUntil, concurrency, maxUnfinished, counts, blockedGroups } = queue;
+  const { paused, heldUntil, maxUnfinished, blockedGroups, push } = queue;
   const claimable = claimableText(queue);
   return (
     <>
+      {push && <Badge tone="grey">Push</Badge>}
       {paused && <Badge tone="amber">Paused</Badge>}
       {isAhead(heldUntil) && <Badge tone="amber">Held</Badge>}
-      {concurrency !== null && counts.running >= concurrency && <Badge tone="grey">At its limit</Badge>}
+      {isAtLimit(queue) && <Badge tone="grey">At its limit</Badge>}
       {unfinishedIn(queue) >= (maxUnfinished ?? Infinity) && <Badge tone="red">Full</Badge>}
       {blockedGroups > 0 && <Badge tone="amber">{plural(blockedGroups, 'group')} blocked</Badge>}
       {claimable && <Badge tone="blue">{claimable}</Badge>}

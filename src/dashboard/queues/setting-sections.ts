@@ -12,6 +12,16 @@ export const RETENTION = [
   { path: 'retention.failedSeconds', label: 'Failed and cancelled', kind: 'duration', fallback: '7d' },
 ] as const satisfies Setting[];
 
+export const PUSH: Section = {
+  title: 'Push',
+  about: 'The service POSTs each job to a URL, in place of a worker.',
+  settings: [
+    { path: 'push.url', label: 'Push URL', kind: 'url', fallback: 'None' },
+    { path: 'push.concurrency', label: 'Deliveries at once', fallback: '10' },
+    { path: 'push.timeoutSeconds', label: 'Delivery timeout', kind: 'duration', fallback: '30s' },
+  ],
+};
+
 export const SECTIONS: readonly Section[] = [
   {
     title: 'Limits',
@@ -67,6 +77,7 @@ export const SECTIONS: readonly Section[] = [
       ...within('defaults.retry', RETRY),
     ],
   },
+  PUSH,
   {
     title: 'When a job finishes',
     about: 'Enqueues a job that says how it ended.',

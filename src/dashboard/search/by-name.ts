@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { ApiError } from '../../client/index.ts';
+import { jobIdOfMessage } from '../../contract/message-id.ts';
 import { queueAddress, scheduleAddress } from '../addresses.ts';
 import { api } from '../api/key.ts';
 import { all, useQueues } from '../api/lists.ts';
@@ -24,7 +25,11 @@ export function useById(term: string): Findings {
         .jobs.get(id, {}, { signal })
         .catch((error: unknown) => (namesNoJob(error) ? null : Promise.reject(error))),
   });
-  return { results: data ? [jobResult(data, 'Id')] : [], pending: isFetching, error };
+  return {
+    results: data ? [jobResult(data, jobIdOfMessage(term) ? 'SQS message id' : 'Id')] : [],
+    pending: isFetching,
+    error,
+  };
 }
 
 /** Queues, schedules and pages: those whose whole name is the term, and those whose name only holds it. */

@@ -1,3 +1,5 @@
+import { jobIdOfMessage } from '../../contract/message-id.ts';
+
 /** Without the white space and the invisible marks that come along when text is copied from a chat or a mail. */
 export const tidy = (typed: string): string =>
   typed.replace(/^[\s\u200b\p{Bidi_Control}]+|[\s\u200b\p{Bidi_Control}]+$/gu, '');
@@ -11,9 +13,12 @@ export const spellingsOf = (term: string): string[] =>
     (one) => [...one].length <= LONGEST_TERM,
   );
 
-/** The id in `789`, `#789` or `job 789`, or in a job's address on the dashboard or in the API. */
+/** The id in `789`, `#789` or `job 789`, in an SQS message id, or in a job's address on the dashboard or in the API. */
 export function jobIdIn(term: string): string | undefined {
-  return (/^(?:job\s*)?#?\s*(\d+)$/i.exec(term) ?? /\/jobs\/(\d+)(?:[/?#]|$)/.exec(term))?.[1];
+  return (
+    jobIdOfMessage(term) ??
+    (/^(?:job\s*)?#?\s*(\d+)$/i.exec(term) ?? /\/jobs\/(\d+)(?:[/?#]|$)/.exec(term))?.[1]
+  );
 }
 
 export const queueInAddress = (term: string): string | undefined => /\/queues\/([^/?#]+)/.exec(term)?.[1];

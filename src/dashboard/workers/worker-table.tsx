@@ -71,8 +71,10 @@ function NoWorkers({ queue = 'emails' }: { queue: string | undefined }): ReactNo
   );
 }
 
+const PUSHED = <Empty title="This queue needs no worker">The service delivers its jobs to a URL.</Empty>;
+
 /** All workers, or those of one queue. */
-export function WorkerTable({ queue }: { queue?: string }): ReactNode {
+export function WorkerTable({ queue, isPushed }: { queue?: string; isPushed?: boolean }): ReactNode {
   const workers = useWorkers(queue);
   const unnamed = workers.firstPage?.unnamed;
   const data: Row[] | undefined = unnamed ? [unnamed, ...(workers.data ?? [])] : workers.data;
@@ -81,7 +83,7 @@ export function WorkerTable({ queue }: { queue?: string }): ReactNode {
       list={{ ...workers, data }}
       columns={COLUMNS}
       keyOf={({ workerId = '' }) => workerId}
-      empty={<NoWorkers queue={queue} />}
+      empty={isPushed ? PUSHED : <NoWorkers queue={queue} />}
     />
   );
 }

@@ -92,7 +92,7 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: 'Workers of {{ $labels.queue }} keep dying, timing out or missing heartbeats.'
+          summary: 'Leases in {{ $labels.queue }} keep running out: workers die or hang, SQS consumers do not delete, or instances die while they push.'
 
   - name: leasehold-storage
     rules:

@@ -19,7 +19,7 @@ secrets:
   name: ''
   databaseUrl: { key: DATABASE_URL }
   adminKey: { key: LEASEHOLD_ADMIN_KEY }
-  # What watch tokens are made from.
+  # What watch tokens, push secrets and SQS credentials are made from.
   tokenSecret: { key: LEASEHOLD_SECRET }
   # The same database without its pooler, for LISTEN and for the migration.
   directUrl: { key: '' }

@@ -9,6 +9,8 @@ export interface SqsSettings extends Readonly<QueueSqs> {
   /** In seconds since 1970. */
   readonly createdAt?: number;
   readonly modifiedAt?: number;
+  /** A job with a lower id was sent to an earlier queue of this name. */
+  readonly firstId?: string;
   /** By name: the attributes that are read back as they were given. */
   readonly kept?: Readonly<Record<string, string | undefined>>;
   readonly tags?: Readonly<Record<string, string>>;

@@ -157,6 +157,34 @@ describe('DeleteQueue', () => {
     expect((await api.send('GET', `/v1/jobs/${old.id}`)).status).toBe(404);
   });
 
+  test("nor does a message that lives on in the old queue's dead-letter queue", async () => {
+    await queues.create('kept.fifo');
+    await queues.create('parted.fifo', { RedrivePolicy: redriveTo('kept.fifo') });
+    await queues.send('parted.fifo', 'old', inGroup('same'));
+    await api.fail((await api.claim('parted.fifo'))[0]);
+    await sqs.deleteQueue({ QueueUrl: 'parted.fifo' });
+    await clock.advance(3);
+    await queues.create('parted.fifo');
+    await queues.send('parted.fifo', 'new', inGroup('same'));
+    expect(bodiesOf(await queues.receive('parted.fifo'))).toEqual(['new']);
+  });
+
+  test('a dead-letter queue that is going takes no message, and its successor loses none', async () => {
+    await queues.create('doomed');
+    await queues.create('failing', { RedrivePolicy: redriveTo('doomed') });
+    const id = await api.enqueue('failing');
+    const fail = async () => api.fail((await api.claim('failing'))[0], { retryAfterSeconds: 0 });
+    const deletion = await begin('doomed', 'delete');
+    await fail();
+    expect((await api.job(id)).queue).toBe('failing');
+
+    await step(deletion);
+    await queues.create('doomed');
+    await fail();
+    await clock.advance(3);
+    expect(await api.job(id)).toMatchObject({ queue: 'doomed', state: 'ready' });
+  });
+
   test('a message that another instance accepts just afterwards does not bring it back, but a native job does', async () => {
     for (const [name, payload] of [
       ['stale', 'as SendMessage stores it'],
@@ -191,6 +219,7 @@ describe('a new MessageRetentionPeriod', () => {
     // They are now older than this, and so behind the sweep's bookmark.
     await queues.send('raised', 'young');
     await queues.set('raised', { MessageRetentionPeriod: '60' });
+    expect(await sql(`select from leasehold.live_jobs where expires_at = '-infinity'`)).toHaveLength(2);
     await clock.advance(1);
     expect(await countsOf('raised')).toMatchObject({ ready: 1, cancelled: 3 });
   });

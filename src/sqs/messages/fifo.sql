@@ -1,5 +1,5 @@
 -- An idempotency key lasts as long as its job, and a deduplication id only for `p_seconds`. Frees those that are older,
--- and those of a deleted queue of this name whose history is still going.
+-- and those that a deleted queue of this name has left.
 create function leasehold.forget_deduplication(p_queue text, p_keys text[], p_seconds integer) returns void
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -11,7 +11,7 @@ begin
   delete from leasehold.idempotency_keys k
   where queue = p_queue and key = any(p_keys) and (
     (select created_at from leasehold.jobs where id = k.job_id) <= v_before
-    or k.job_id < (select max(t.id) from leasehold.sqs_tasks t where t.queue = p_queue and t.kind = 'forget')
+    or k.job_id < (select (sqs->>'firstId')::bigint from leasehold.queues where name = p_queue)
   );
 end $$;
 

@@ -20,11 +20,15 @@ create function leasehold.write_sqs_queue(
   p_queue text, p_version text, p_sqs jsonb, p_columns jsonb, p_wait_ms integer, p_retention jsonb default null,
   out written boolean, out task bigint
 ) language plpgsql volatile set lock_timeout = '25ms' as $$
+declare
+  stored record;
 begin
   if p_retention is not null then perform leasehold.hold_sqs_tasks(p_queue); end if;
   perform leasehold.lock_settings_within(p_queue, p_wait_ms);
-  written := (leasehold.stored_sqs_queue(p_queue)).version = p_version;
+  stored := leasehold.stored_sqs_queue(p_queue);
+  written := stored.version = p_version;
   if not written then return; end if;
+  if not stored.present then p_sqs := p_sqs || jsonb_build_object('firstId', (leasehold.new_ids(1))[1]::text); end if;
   perform leasehold.patch_queue(p_queue, p_columns, p_wait_ms);
   update leasehold.queues set sqs = p_sqs where name = p_queue;
   if p_retention is not null then task := leasehold.begin_retaining(p_queue, p_retention); end if;

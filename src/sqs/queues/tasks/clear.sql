@@ -41,7 +41,7 @@ begin
   v_ids := array(
     select id from leasehold.jobs where id = any(v_ids) and case
       when id > task.id then created_at < v_late_until and type is null and starts_with(payload, '"')
-      else task.kind <> 'purge' or moved_from is null or not leasehold.redriven_since(id, task.started_at)
+      else moved_from is null or not leasehold.redriven_since(id, task.started_at)
     end
     order by id
   );

@@ -38,7 +38,7 @@ begin
   ) page;
 end $$;
 
--- Whether a redrive policy brought the job into its queue after this time. It kept its id, which therefore cannot say.
+-- Whether a redrive policy brought the job into its queue after this time. Its id cannot tell, since it kept that.
 create function leasehold.redriven_since(p_id bigint, p_at timestamptz) returns boolean
 language sql stable as $$
   select exists (

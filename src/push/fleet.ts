@@ -18,6 +18,7 @@ export interface PushOptions {
   /** `LEASEHOLD_PUSH_ALLOW`. */
   readonly allow: readonly string[] | undefined;
   readonly resultBytes: number;
+  readonly poolBytes?: number;
 }
 
 /** This instance's workers, one for each queue that has `push`. */
@@ -29,13 +30,17 @@ export class Fleet {
   readonly #applied = new Map<string, string>();
   #onAllRetired: (() => void) | undefined;
 
-  constructor(engine: Engine, { allow, resultBytes }: PushOptions, settingsRead: Shared['settingsRead']) {
+  constructor(
+    engine: Engine,
+    { allow, resultBytes, poolBytes }: PushOptions,
+    settingsRead: Shared['settingsRead'],
+  ) {
     this.#shared = {
       engine,
       workerId: `push@${hostname()}:${process.pid}`,
       resultBytes,
-      payloads: new Pool(),
-      answers: new Pool(),
+      payloads: new Pool(poolBytes),
+      answers: new Pool(poolBytes),
       heartbeats: new Heartbeats(engine),
       reports: new Reports(engine),
       dial: createDial(createGuard(allow), this.#names),

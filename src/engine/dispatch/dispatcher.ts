@@ -1,4 +1,5 @@
 import type { Core } from '../core.ts';
+import { createSharedLoad, type SharedLoad } from './load.ts';
 import { type News, NewsReader } from './news.ts';
 import { fitsOneTrip, type Trip } from './one-trip.ts';
 import type { PendingClaim } from './pending-claim.ts';
@@ -29,6 +30,7 @@ export class Dispatcher {
   readonly #queues = new Map<string, QueueDispatcher>();
   /** The few queues whose waiting claims may need waking without any news. */
   readonly #watched = new Set<QueueDispatcher>();
+  readonly #sharedLoad: SharedLoad;
   readonly #waiters: WaitingRoom;
   readonly #poller: NodeJS.Timeout;
   #looking: Promise<void> | undefined;
@@ -40,6 +42,7 @@ export class Dispatcher {
 
   constructor(core: Core, maxWaiting: number) {
     this.#core = core;
+    this.#sharedLoad = createSharedLoad(core.db);
     this.#waiters = new WaitingRoom(maxWaiting);
     this.news = new NewsReader(core.db, {
       hear: (news) => this.#hear(news),
@@ -74,7 +77,7 @@ export class Dispatcher {
   queue(name: string): QueueDispatcher {
     let queue = this.#queues.get(name);
     if (queue === undefined) {
-      queue = new QueueDispatcher(this.#core, this.news, this.#watched, name);
+      queue = new QueueDispatcher(this.#core, this.news, this.#watched, this.#sharedLoad, name);
       this.#queues.set(name, queue);
     }
     queue.usedAt = performance.now();

@@ -1,10 +1,11 @@
+import { PUSHER } from '../access.ts';
 import type { Core } from '../core.ts';
 import { giveRoomBack, setRoomAside } from './answer-room.ts';
 import { followRoutes, type Outcome } from './follow-routes.ts';
 import { LaneCache } from './lane-cache.ts';
 import type { Lane } from './lanes.ts';
 import { lease } from './lease.ts';
-import { load } from './load.ts';
+import { load, type SharedLoad } from './load.ts';
 import type { NewsReader } from './news.ts';
 import type { Trip } from './one-trip.ts';
 import { demandOf, type PendingClaim, type Turn, wantsMore, widen } from './pending-claim.ts';
@@ -37,16 +38,24 @@ export class QueueDispatcher {
   readonly #core: Core;
   readonly #news: NewsReader;
   readonly #watched: Set<QueueDispatcher>;
+  readonly #sharedLoad: SharedLoad;
   readonly #entries: Entry[] = [];
   readonly #trips: Trips;
   readonly #tallies: Tallies;
   readonly #waker: Waker;
   #busy = false;
 
-  constructor(core: Core, news: NewsReader, watched: Set<QueueDispatcher>, queue: string) {
+  constructor(
+    core: Core,
+    news: NewsReader,
+    watched: Set<QueueDispatcher>,
+    sharedLoad: SharedLoad,
+    queue: string,
+  ) {
     this.#core = core;
     this.#news = news;
     this.#watched = watched;
+    this.#sharedLoad = sharedLoad;
     this.cache = new LaneCache(queue);
     this.#trips = new Trips(core, news, this.cache);
     this.#tallies = new Tallies(core, news, this.cache);
@@ -214,6 +223,8 @@ export class QueueDispatcher {
       const likelyEnough =
         cache.hadEnough && !cache.isStale && served.every((claim) => claim.spareLanes === 0);
       const others = mayBorrow && !likelyEnough ? following : [];
+      // Push claims from all its queues at once, after a start or an outage, and there may be thousands.
+      if (cache.isStale && served[0]?.caller === PUSHER) await this.#sharedLoad(cache);
       if (cache.isStale || (round === 0 && others.length > 0)) await this.#loadWith(others);
       // Another round means that the lanes at hand were not enough.
       if (round > 0 && cache.isPartlyLoaded) await load(this.#core.db, [cache]);

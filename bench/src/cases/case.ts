@@ -23,6 +23,8 @@ export interface Table {
 export interface Findings {
   figures: Figure[];
   tables?: Table[];
+  /** Of programs that only this case uses. */
+  versions?: Record<string, string>;
 }
 
 export interface Case {

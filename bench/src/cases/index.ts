@@ -9,11 +9,13 @@ import { history } from './history.ts';
 import { isolation } from './isolation.ts';
 import { longJobs } from './long-jobs.ts';
 import { peers } from './peers.ts';
+import { push } from './push.ts';
 import { sdks } from './sdks.ts';
 import { separate } from './separate.ts';
 import { sizing } from './sizing.ts';
 import { snapshot } from './snapshot.ts';
 import { soak } from './soak.ts';
+import { sqs } from './sqs.ts';
 import { steps } from './steps.ts';
 import { streams } from './streams.ts';
 import { waiting } from './waiting.ts';
@@ -38,6 +40,8 @@ export const CASES: Case[] = [
   longJobs,
   isolation,
   worker,
+  sqs,
+  push,
   sizing,
   ablation,
   soak,

@@ -1,7 +1,7 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer } from 'node:net';
 import { until } from '../time.ts';
 
 const running = new Map<ChildProcess, NodeJS.Signals>();
@@ -57,6 +57,13 @@ export async function startServer(command: string, args: string[], options: Serv
     );
   });
   return { pid: child.pid as number, [Symbol.asyncDispose]: () => stopChild(child) };
+}
+
+/** A probe that rejects until something listens on the port. */
+export async function accepts(port: number): Promise<void> {
+  const socket = connect(port, '127.0.0.1');
+  await once(socket, 'connect');
+  socket.destroy();
 }
 
 export async function freePort(): Promise<number> {

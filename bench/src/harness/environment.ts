@@ -38,3 +38,11 @@ export function describeEnvironment(postgres: Postgres, build: string): Record<s
     Celery: /celery\[redis\]==(\S+)/.exec(read('python/requirements.txt'))?.[1] ?? 'unknown',
   };
 }
+
+export function sqsVersions(): Record<string, string> {
+  return {
+    ElasticMQ: /elasticmq-server.*\s+<version>(.*)</.exec(read('elasticmq/pom.xml'))?.[1] ?? 'unknown',
+    Java: output('java', ['--version'], /^\S+ (\S+)/),
+    '@aws-sdk/client-sqs': packageVersion('@aws-sdk/client-sqs'),
+  };
+}

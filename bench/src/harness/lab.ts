@@ -93,18 +93,22 @@ export class Lab {
   }
 
   /**
-   * Jobs a second, in a run that lasts long enough. `prepare` stocks about as many jobs as it is told, and gives
+   * Jobs a second, in a run of `least` seconds or more. `prepare` stocks about as many jobs as it is told, and gives
    * the work to time.
    */
-  async rate(name: string, prepare: (jobs: number) => Promise<Work>): Promise<number> {
+  async rate(
+    name: string,
+    prepare: (jobs: number) => Promise<Work>,
+    least = this.runSeconds,
+  ): Promise<number> {
     const attempt = async (asked: number) => {
       const { jobs, work } = await prepare(asked);
       const read = startMeters(this.meters());
       return { jobs, seconds: await timed(work), used: read() };
     };
     const pace = this.pace(name);
-    if (!pace.isKnown) await pace.lasting(PILOT_SHARE * this.runSeconds, attempt);
-    const { jobs, seconds, used } = await leastDisturbed(() => pace.lasting(this.runSeconds, attempt));
+    if (!pace.isKnown) await pace.lasting(PILOT_SHARE * least, attempt);
+    const { jobs, seconds, used } = await leastDisturbed(() => pace.lasting(least, attempt));
     this.record(name, jobs / seconds, used);
     return jobs / seconds;
   }

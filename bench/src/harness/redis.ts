@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
-import { connect } from 'node:net';
 import { join } from 'node:path';
-import { freePort, type Server, startServer } from './children.ts';
+import { accepts, freePort, type Server, startServer } from './children.ts';
 
 /** As durable as PostgreSQL: a write is on disk before it is acknowledged. */
 export async function startRedis(folder: string): Promise<Server & { url: string }> {
@@ -12,10 +10,7 @@ export async function startRedis(folder: string): Promise<Server & { url: string
   const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
   const server = await startServer('redis-server', flags, {
     log: join(folder, 'redis.log'),
-    probe: () => {
-      const socket = connect(port, '127.0.0.1');
-      return once(socket, 'connect').then(() => socket.destroy());
-    },
+    probe: () => accepts(port),
   });
   return { ...server, url: `redis://127.0.0.1:${port}` };
 }

@@ -21,9 +21,10 @@ const isContest = (result: Result): boolean => CONTESTS.some(({ name }) => name 
 /** A contest's rates stand in the manual's table, so its targets do not repeat them. */
 const withoutRates = ({ detail: _, ...figure }: Figure): Figure => figure;
 
-function measuredOn({ environment, at }: Result): string {
+function measuredOn({ environment, versions = {}, at }: Result): string {
   const { Leasehold, PostgreSQL, Node, Machine, 'Stolen time': stolen } = environment;
-  return `Leasehold ${Leasehold}; PostgreSQL ${PostgreSQL}; Node ${Node}; ${Machine}; stolen time ${stolen}; ${at.slice(0, 10)}.`;
+  const programs = Object.entries({ Leasehold, PostgreSQL, Node, ...versions }).map((pair) => pair.join(' '));
+  return `${programs.join('; ')}; ${Machine}; stolen time ${stolen}; ${at.slice(0, 10)}.`;
 }
 
 function peersParts({ environment, at }: Result, compared: Table): string[] {

@@ -83,3 +83,15 @@ test('workers are known across instances, with what they can take, until they st
   await clock.advance(120);
   expect((await reasonOf(id)).code).toBe('no_worker');
 });
+
+test('a job of a push queue is never said to lack a worker', async () => {
+  // With an admin key and no secret, the instance cannot sign, and so delivers nothing.
+  const unsigned = await startStack({ adminKey: 'the-admin-key-of-the-reasons-tests' });
+  await unsigned.api.patch('/v1/queues/pushed', {});
+  const id = await unsigned.api.enqueue('pushed');
+  await unsigned.sql(`update leasehold.queues set push = '{"url": "http://127.0.0.1:9"}'`);
+  expect((await unsigned.api.job(id)).reason).toEqual({
+    code: 'in_line',
+    detail: expect.stringContaining('no instance has pushed'),
+  });
+});

@@ -619,6 +619,7 @@ export const SIGNATURES = {
       wait_signals: 'text[]',
       queue_limit_name: 'text',
       group_limit_name: 'text',
+      is_pushed: 'bool',
     },
     many: true,
   },

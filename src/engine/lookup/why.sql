@@ -4,7 +4,7 @@ returns table (
   waiting_on text, relatives text[], queue_reason text, queue_until timestamptz,
   group_reason text, group_until timestamptz, behind_in_line boolean, workers int, largest_cost float8,
   wait_name text, wait_since timestamptz, wait_until timestamptz, wait_signals text[],
-  queue_limit_name text, group_limit_name text
+  queue_limit_name text, group_limit_name text, is_pushed boolean
 )
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off
@@ -40,6 +40,7 @@ begin
     );
   elsif l.state = 'ready' then
     q := leasehold.queue_settings(l.queue);
+    is_pushed := q.push is not null;
     select gate.reason, gate.until into queue_reason, queue_until from leasehold.queue_gate(q, moment) gate where gate.room = 0;
     if queue_reason = 'concurrency' and q.concurrency is distinct from leasehold.most_running(q) then
       queue_reason := 'push_concurrency';

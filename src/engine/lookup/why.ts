@@ -46,6 +46,7 @@ interface Obstacles {
   behindInLine: boolean | null;
   workers: number | null;
   largestCost: number | null;
+  isPushed: boolean | null;
   waitName: string | null;
   waitSince: string | null;
   waitUntil: string | null;
@@ -138,7 +139,12 @@ function whyLimited(
   return { code, detail, limit, until: until ?? undefined };
 }
 
-function whyUnclaimed({ cost }: Job, { workers, largestCost }: Obstacles): JobReason {
+const AWAITS_DELIVERY = 'Nothing holds it back: it waits for its turn to be delivered.';
+const NOT_PUSHED_LATELY =
+  'It waits to be delivered, and no instance has pushed from this queue lately. If that lasts, the health checks say why.';
+
+function whyUnclaimed({ cost }: Job, { workers, largestCost, isPushed }: Obstacles): JobReason {
+  if (isPushed) return { code: 'in_line', detail: workers === 0 ? NOT_PUSHED_LATELY : AWAITS_DELIVERY };
   if (workers === 0) return { code: 'no_worker', detail: 'No worker has claimed from this queue lately.' };
   if (largestCost !== null && cost > largestCost) {
     return { code: 'too_costly', detail: `It costs ${cost}, and no worker takes more than ${largestCost}.` };

@@ -11,6 +11,7 @@ export default defineConfig({
     exclude: [
       'test/browser/**',
       'test/sdks/**',
+      'test/sqs-clients/**',
       'test/deployment/**',
       'test/kubernetes/**',
       'test/release/**',

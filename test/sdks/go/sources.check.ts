@@ -16,7 +16,8 @@ test('go vet and gofmt find nothing', async () => {
   for (const module of MODULES) await go(module, 'vet', './...');
   // This also compiles most of what the SDK's own tests need.
   await go(SDK, 'vet', '-race', './...');
-  expect(await execute(['gofmt', '-l', ...MODULES, join(CLONE, 'test/sdks/go/ogen')])).toBe('');
+  const others = ['test/sdks/go/ogen', 'test/sqs-clients/go'].map((path) => join(CLONE, path));
+  expect(await execute(['gofmt', '-l', ...MODULES, ...others])).toBe('');
 });
 
 test('the generated client is current (if not, run `npm run sdks -- go`)', async () => {

@@ -4,7 +4,7 @@ import { tallyOf } from './checks/bystander.ts';
 import { violationsIn } from './checks/index.ts';
 import { ledgerOf } from './checks/ledger.ts';
 import { isUnknown, readCalls } from './history.ts';
-import { pathsInCalls, pathsInDatabase } from './paths.ts';
+import { pathsInCalls, pathsInDatabase, pathsInSqs } from './paths.ts';
 
 const EXAMPLES_PER_RULE = 3;
 /** While one queue is checked, the service lists another. */
@@ -44,7 +44,7 @@ export async function audit({ rig, reader, queues, schedules, folder, conditions
     }
   }
 
-  async function check({ name: queue, names, kind, settings, sharedLimits }) {
+  async function check({ name: queue, names, kind, settings, sharedLimits, sqs, push }) {
     const jobs = (await Promise.all(names.map((name) => finalRecords(reader, name)))).flat();
     if (kind === 'durable') await addSteps(reader, jobs);
     const notices =
@@ -52,7 +52,17 @@ export async function audit({ rig, reader, queues, schedules, folder, conditions
       (await finalRecords(reader, settings.onFinish.queue)).map(({ payload }) => payload);
     const calls = readCalls(folder, queue);
     const own = schedules.filter(({ job }) => job.queue === queue);
-    const history = { settings, sharedLimits, schedules: own, calls, jobs, notices, ...conditions };
+    const history = {
+      settings,
+      sharedLimits,
+      sqs,
+      push,
+      schedules: own,
+      calls,
+      jobs,
+      notices,
+      ...conditions,
+    };
     if (kind === 'bystander') {
       history.bystander = {
         instance: rig.bystandersInstance.name,
@@ -67,7 +77,7 @@ export async function audit({ rig, reader, queues, schedules, folder, conditions
     );
     if (violations.length > 0) writeFileSync(join(folder, `${queue}.jobs.ndjson`), lines(jobs));
 
-    countPaths(pathsInCalls(kind, calls, jobs));
+    countPaths(sqs ? pathsInSqs(history) : pathsInCalls(kind, calls, jobs));
     totals.jobs += jobs.length;
     totals.calls += calls.length;
     totals.unknown += calls.filter(isUnknown).length;

@@ -4,6 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { startBystander } from './load/bystander.ts';
 import { startCostWorkers } from './load/cost-workers.ts';
 import { startProducers } from './load/producers.ts';
+import { startReceiver } from './load/receiver.ts';
 import { startWatcher } from './load/watcher.ts';
 import { randomFrom } from './random.ts';
 import { planFaults, striker } from './rig/faults.ts';
@@ -34,7 +35,12 @@ async function whileShrinking(left, patienceMs = PATIENCE_MS) {
 }
 
 /** Clients in this process, which no fault strikes. Each enqueues until `calm()`, and works until `ended()`. */
-const RESIDENTS = { bystander: startBystander, costly: startCostWorkers, fleeting: startWatcher };
+const RESIDENTS = {
+  bystander: startBystander,
+  costly: startCostWorkers,
+  fleeting: startWatcher,
+  pushed: startReceiver,
+};
 
 /**
  * Runs the load through the faults, then lets the queues drain. Gives the `faults` inflicted, the `outages` that

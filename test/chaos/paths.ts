@@ -1,6 +1,7 @@
 // Counts how often a run took the quick paths, each of which has a slower one that would hide its absence.
 import { sqlOnce } from '../support/server.ts';
 import { groupBy, hasExpired } from './checks/ledger.ts';
+import { sqsLedgerOf } from './checks/sqs-ledger.ts';
 import { SLOTS } from './load/shipped.ts';
 
 /** Notes what the two statements commit. Unlike an instance's metrics, these rows outlive every fault. */
@@ -40,6 +41,8 @@ export async function pathsInDatabase(url, queues) {
   ];
 }
 
+const counted = (paths) => Object.entries(paths).map(([path, taken]) => [path, taken.length]);
+
 /** `[path, count]` for one queue's calls and final records. */
 export function pathsInCalls(kind, calls, jobs) {
   const answered = calls.filter(({ status }) => status === 200);
@@ -76,6 +79,32 @@ export function pathsInCalls(kind, calls, jobs) {
       'jobs that expired unstarted': jobs.filter((job) => hasExpired(job) && !job.startedAt),
       'jobs that expired after a start': jobs.filter((job) => hasExpired(job) && job.startedAt),
     }),
+    ...(kind === 'pushed' && {
+      'deliveries answered 429': to('push', calls).filter(({ status }) => status === 429),
+      'deliveries answered 410': to('push', calls).filter(({ status }) => status === 410),
+      'deliveries answered 500': to('push', calls).filter(({ status }) => status === 500),
+      'deliveries that hung or were dropped': to('push', calls).filter(({ error }) => error),
+    }),
   };
-  return Object.entries(paths).map(([path, taken]) => [path, taken.length]);
+  return counted(paths);
+}
+
+/** The same for an SQS queue's history. */
+export function pathsInSqs(history) {
+  const { sqs, sends, receipts, jobs } = sqsLedgerOf(history);
+  const beyondFirst = (items, keyOf) => [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(1));
+  const isLate = ({ deletes, heldUntil }) => deletes.some(({ sent }) => sent > heldUntil);
+  return counted({
+    'late deletes': receipts.filter(isLate),
+    'visibilities extended': receipts.filter(
+      ({ call, heldUntil }) => heldUntil > call.sent + sqs.visibilitySeconds * 1000,
+    ),
+    'messages received from the dead-letter queue': receipts.filter(({ isDead }) => isDead),
+    ...(sqs.fifo && {
+      'FIFO messages sent again': beyondFirst(sends, ({ key }) => key),
+      'FIFO messages received behind another of their group': [
+        ...groupBy(receipts, ({ call }) => call).values(),
+      ].flatMap((together) => beyondFirst(together, ({ id }) => jobs.get(id)?.group)),
+    }),
+  });
 }

@@ -1,5 +1,7 @@
 import { sqlOnce } from '../support/server.ts';
 import { ignoreLimitsIn, rewrite, shareLock, tamper } from './planting.ts';
+import { PUSH_PLANTS } from './push-plants.ts';
+import { SQS_PLANTS } from './sqs-plants.ts';
 import { STEP_PLANTS } from './step-plants.ts';
 
 /** Bugs that the checker must catch, each with the `rules` that it breaks and a small run that shows it. */
@@ -171,6 +173,8 @@ export const PLANTS = {
       ),
   },
   ...STEP_PLANTS,
+  ...SQS_PLANTS,
+  ...PUSH_PLANTS,
   'late-expiry': {
     rules: ['expiry'],
     run: { queueKinds: ['expiring'], faults: 0, topUps: 8 },
@@ -210,6 +214,9 @@ const TOGETHER = [
   ['early-dependants', 'unwritten-receipt', 'rewritten-step', 'dropped-signal', 'late-expiry'],
   ['own-transaction', 'unshared-limit'],
   ['unheard-cancel', 'eager-successor'],
+  ['undeleted-message', 'forgotten-deduplication'],
+  ['late-redrive', 'unordered-fifo'],
+  ['unlimited-push', 'dropped-answer'],
 ];
 
 /** The names of the bugs in each run. */

@@ -6,6 +6,8 @@ import { drive } from './drive.ts';
 import { recorder } from './history.ts';
 import { openClient } from './load/client.ts';
 import { QUEUE_KINDS, queuesFor } from './load/queues.ts';
+import { openSqsClient } from './load/sqs-client.ts';
+import { createSqsQueues } from './load/sqs-producers.ts';
 import { verbatim } from './load/verbatim.ts';
 import { watchStatements } from './paths.ts';
 import { randomFrom } from './random.ts';
@@ -25,6 +27,12 @@ function sceneOf(plants) {
   const runs = plants.map(({ run }) => run);
   const topUps = Object.fromEntries(runs.flatMap((run) => run.queueKinds.map((kind) => [kind, run.topUps])));
   return Object.assign({ jobs: 0 }, ...runs, { queueKinds: Object.keys(topUps), topUps });
+}
+
+async function configure({ names, settings, sharedLimits = {} }, observer) {
+  for (const [name, limit] of Object.entries(sharedLimits))
+    await observer.ask('PUT', `/v1/limits/${name}`, limit);
+  for (const name of names) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
 }
 
 async function createSchedules(observer, queues, random) {
@@ -73,18 +81,20 @@ export async function runChaos({ plants = [], ...given }) {
     const client = connect({ name: 'producer' });
     const observer = connect({});
     const reader = connect({ timeoutMs: 30_000 });
+    const key = { name: 'sqs', scopes: ['admin'], sqs: true };
+    const { sqs: credentials } = await observer.ask('POST', '/v1/keys', key);
+    const [random, record] = [randomFrom(seed, 'sqs'), recorder(folder, 'sqs-producer')];
+    const sqsClient = openSqsClient({ urls: rig.urls, credentials, random, record });
+    clients.push(sqsClient);
 
     await watchStatements(rig.database.url);
     for (const plant of plants) await plant.apply?.(rig.database.url);
-    for (const { names, settings, sharedLimits = {} } of queues) {
-      for (const [name, limit] of Object.entries(sharedLimits))
-        await observer.ask('PUT', `/v1/limits/${name}`, limit);
-      for (const name of names) await observer.ask('PATCH', `/v1/queues/${name}`, settings);
-    }
-    await rig.startWorkers({ seed, folder, queues });
+    for (const queue of queues)
+      await (queue.sqs ? createSqsQueues(queue, sqsClient) : configure(queue, observer));
+    await rig.startWorkers({ seed, folder, queues, credentials });
     const schedules = await createSchedules(observer, queues, randomFrom(seed, 'schedules'));
 
-    const scene = { rig, connect, client, observer, queues, schedules, folder, options };
+    const scene = { rig, connect, client, sqsClient, observer, queues, schedules, folder, options };
     const { faults: inflicted, unsent, ...conditions } = await drive(scene);
     await rig.stopWorkers();
     const drained = Date.now();

@@ -8,9 +8,12 @@ import * as leases from './leases.ts';
 import { ledgerOf } from './ledger.ts';
 import * as limits from './limits.ts';
 import * as onFinish from './on-finish.ts';
+import * as push from './push.ts';
 import * as retention from './retention.ts';
 import * as schedules from './schedules.ts';
 import * as signals from './signals.ts';
+import * as sqs from './sqs.ts';
+import { sqsLedgerOf } from './sqs-ledger.ts';
 import * as steps from './steps.ts';
 import * as transactions from './transactions.ts';
 import * as unique from './unique.ts';
@@ -61,6 +64,33 @@ const RULES = {
   'expected answers': [jobs.answersAreExpected],
 };
 
+const SQS_RULES = {
+  'nothing lost': [sqs.messagesAreKept],
+  'content unchanged': [sqs.messagesAreUnchanged],
+  deduplication: [sqs.noExtraMessages],
+  visibility: [sqs.visibilityHolds],
+  'delete is final': [sqs.timelyDeletesAreFinal],
+  'FIFO order': [sqs.groupsKeepOrder],
+  redrive: [sqs.redriveHolds],
+  'everything finishes': [sqs.everyMessageGoes],
+  'expected answers': [sqs.answersAreExpected],
+};
+
+const PUSH_RULES = {
+  'nothing lost': [jobs.enqueuesAreKept],
+  'one job per key': [jobs.oneJobPerKey],
+  'content unchanged': [push.deliveriesAreUnchanged],
+  'signed deliveries': [push.deliveriesAreSigned],
+  'finished as told': [push.jobsFinishAsTold],
+  'push concurrency': [push.deliveriesKeepToLimit],
+  'expected answers': [jobs.answersAreExpected],
+};
+
+function rulesAndLedgerOf(history) {
+  if (history.sqs) return [SQS_RULES, sqsLedgerOf(history)];
+  return history.push ? [PUSH_RULES, push.pushLedgerOf(history)] : [RULES, ledgerOf(history)];
+}
+
 /** The rules that need no final records, which a queue with a short retention does not leave. */
 const WITHOUT_RECORDS = [
   'one live lease',
@@ -74,11 +104,12 @@ const WITHOUT_RECORDS = [
  * Yields `{ rule, detail }` for each violation in one queue's history: its `settings` and `schedules`, its
  * `calls`, the final records of its `jobs`, and `calmAt`, when the faults stopped. It may have
  * `sharedLimits` and the `notices` of `onFinish`, and its jobs their `steps` and `signals`.
+ * One with `sqs` or `push`, as in queues.ts, has rules of its own.
  * The bystander's also has the `outages`, the machine's `stalls`, and `bystander`, with the names of its `instance` and of all `instances`.
  */
 export function* violationsIn(history) {
-  const ledger = ledgerOf(history);
-  for (const [rule, checks] of Object.entries(RULES)) {
+  const [rules, ledger] = rulesAndLedgerOf(history);
+  for (const [rule, checks] of Object.entries(rules)) {
     if (history.settings.retention && !WITHOUT_RECORDS.includes(rule)) continue;
     for (const check of checks) for (const detail of check(ledger)) yield { rule, detail };
   }

@@ -3,7 +3,7 @@ import { Pool } from 'undici';
 import { isUnknown } from '../history.ts';
 import { decode, encode } from './verbatim.ts';
 
-const SHUN_MS = 500;
+export const SHUN_MS = 500;
 export const THROWN_AWAY = 'The answer was thrown away';
 
 /** A proxy's own error page is no answer. */

@@ -174,6 +174,30 @@ const KINDS = {
     holdMs: 300,
     backlog: 12,
   },
+  // SQS calls make these queues, and consumers in the worker processes follow their plans; see sqs-consumers.ts.
+  sqs: {
+    names: ['sqs', 'sqs-dead'],
+    sqs: { visibilitySeconds: 2, deadLetterQueue: 'sqs-dead', maxReceiveCount: 3 },
+    plans: { poison: 0.08, flaky: 0.1, stall: 0.1, slow: 0.08 },
+    backlog: 30,
+    everyMs: 400,
+  },
+  fifo: {
+    names: ['sqs.fifo'],
+    sqs: { visibilitySeconds: 2, fifo: true },
+    plans: { flaky: 0.1, stall: 0.03, slow: 0.03 },
+    groups: 3,
+    backlog: 20,
+    everyMs: 400,
+  },
+  // A 429 holds back only its job's group. See receiver.ts for the plans.
+  pushed: {
+    push: { concurrency: 4, timeoutSeconds: 1 },
+    plans: { ...TROUBLE, doomed: 0.05, stall: 0.04, dropped: 0.05 },
+    groups: 8,
+    backlog: 16,
+    everyMs: 500,
+  },
   bystander: { plans: {} },
 };
 

@@ -3,6 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { CAPACITY, MAX_COST } from './cost-workers.ts';
 import { signalling } from './durable.ts';
 import { mergedEnqueues } from './shipped.ts';
+import { sendMessages } from './sqs-producers.ts';
 import { contend } from './transactions.ts';
 
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -157,4 +158,7 @@ export const ROUNDS = {
   durable: signalling,
   expiring: deadlines,
   shared: scattered,
+  sqs: sendMessages,
+  fifo: sendMessages,
+  pushed: batch,
 };

@@ -8,9 +8,10 @@ import { choosePlan } from './queues.ts';
 import { runShippedWorker } from './shipped.ts';
 import { planOf, verbatim } from './verbatim.ts';
 
-const { name, seed, urls, key, folder, queues } = JSON.parse(process.argv[2]);
+const { name, seed, urls, key, folder, queues, credentials } = JSON.parse(process.argv[2]);
 const random = randomFrom(seed, name);
-const client = openClient({ urls, key, random, record: recorder(folder, name) });
+const record = recorder(folder, name);
+const client = openClient({ urls, key, random, record });
 
 /** Results and errors name their lease, so the job's record shows whose report it kept. */
 const FIELDS = {
@@ -141,6 +142,13 @@ for (const queue of queues) if (queue.kind !== 'bulk' && queue.maxJobs) work([qu
 // A second claim, so that most instances have one waiting.
 for (const queue of queues) if (queue.awaited) work([queue]);
 for (const queue of queues) if (queue.kind === 'shipped') runShippedWorker(queue, { name, client, random });
+
+const sqsQueues = queues.filter(({ sqs }) => sqs);
+if (sqsQueues.length > 0) {
+  // The SDK is slow to load, and most runs do without it.
+  const { runSqsConsumers } = await import('./sqs-consumers.ts');
+  runSqsConsumers(sqsQueues, { urls, credentials, random, record });
+}
 
 process.on('disconnect', () => process.exit());
 process.send('working');

@@ -16,6 +16,7 @@ export class Rig {
   /** Processes that ended although no fault struck them. */
   deaths = [];
   adminKey = randomUUID();
+  #secret = randomUUID();
   #folder;
 
   constructor(folder, { synchronous }) {
@@ -43,6 +44,8 @@ export class Rig {
         PORT: '0',
         LOG_LEVEL: 'warn',
         LEASEHOLD_ADMIN_KEY: this.adminKey,
+        LEASEHOLD_SECRET: this.#secret,
+        LEASEHOLD_PUSH_ALLOW: '127.0.0.0/8',
         LEASEHOLD_MIGRATIONS: currentMigrations(),
         LEASEHOLD_DATABASE_TIMEOUT_SECONDS: '3',
       };

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { describePostgres, startInstance, startStack } from '../support/index.ts';
 import { bodiesOf, queuesOf, redriveTo } from './queues.ts';
 import { refusalOf, sqsAt } from './support.ts';
@@ -186,24 +186,26 @@ describe('DeleteQueue', () => {
   });
 
   test('a message that another instance accepts just afterwards does not bring it back, but a native job does', async () => {
-    for (const [name, payload] of [
-      ['stale', 'as SendMessage stores it'],
-      ['revived', { native: true }],
-    ]) {
+    const other = sqsAt((await startInstance(stack.database, { steered: true })).url);
+    for (const name of ['stale', 'revived']) {
       await queues.create(name);
+      // With its timers stopped, that instance goes on remembering the queue.
+      vi.useFakeTimers({ toFake: ['setTimeout'] });
+      await other.sendMessage({ QueueUrl: name, MessageBody: 'early' }).finally(() => vi.useRealTimers());
       await sqs.deleteQueue({ QueueUrl: name });
       // The load on a test machine must not use up the moment in which such a message counts as late.
       await sql(
         `update leasehold.sqs_tasks set started_at = started_at + interval '1 minute' where queue = $1`,
         [name],
       );
-      await api.enqueue(name, { payload });
     }
+    await other.sendMessage({ QueueUrl: 'stale', MessageBody: 'late' });
+    await api.enqueue('revived', { payload: 'native' });
     await expectAbsent('stale');
     await clock.advance(70);
     await expectAbsent('stale');
     expect(await nativeStatus('stale')).toBe(404);
-    expect(bodiesOf(await queues.receive('revived'))).toEqual(['{"native":true}']);
+    expect(bodiesOf(await queues.receive('revived'))).toEqual(['native']);
   });
 });
 

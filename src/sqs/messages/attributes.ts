@@ -19,6 +19,8 @@ export interface Attribute {
   readonly value: string;
 }
 
+/** The id of the API key. Every message has it, which is how clear.sql tells one from a native job. */
+export const SENDER_ID = 'AWS.SenderId';
 export const TRACE_HEADER = 'AWS.TraceHeader';
 export const DEDUPLICATION_ID = 'AWS.MessageDeduplicationId';
 /** Before the name of an attribute whose type is not `String`. */

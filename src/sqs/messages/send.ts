@@ -1,5 +1,5 @@
 import type { QueuedJob } from '../../contract/index.ts';
-import type { Action, SqsCall } from '../call.ts';
+import { ACCOUNT, type Action, type SqsCall } from '../call.ts';
 import { invalidParameter, missingParameter, SqsError } from '../errors.ts';
 import type { SqsQueue } from '../queue-book.ts';
 import {
@@ -9,6 +9,7 @@ import {
   checkSystemAttributes,
   DEDUPLICATION_ID,
   digestOf,
+  SENDER_ID,
   sizeOf,
   TRACE_HEADER,
 } from './attributes.ts';
@@ -42,7 +43,7 @@ export const SendMessage: Action<NewMessage & { QueueUrl: string }> = {
   async handle(call, input) {
     const queue = await call.queues.open(call, input.QueueUrl);
     checkFifoFields(queue, input);
-    return onlyOutcome(await store(call, queue, [prepare(queue, input)]));
+    return onlyOutcome(await store(call, queue, [prepare(call, queue, input)]));
   },
 };
 
@@ -60,7 +61,7 @@ export const SendMessageBatch: Action<BatchInput<NewMessage>> = {
     for (const entry of entries) checkFifoFields(queue, entry);
     const outcomes = await checkThenAct(
       entries,
-      (entry) => prepare(queue, entry),
+      (entry) => prepare(call, queue, entry),
       (messages) => store(call, queue, messages),
     );
     return batchOutput(entries, outcomes);
@@ -94,19 +95,19 @@ function check({ isFifo, sqs }: SqsQueue, message: NewMessage): void {
   }
 }
 
-function prepare(queue: SqsQueue, message: NewMessage): Prepared {
+function prepare({ key: sender }: SqsCall, queue: SqsQueue, message: NewMessage): Prepared {
   check(queue, message);
   const attributes = checkAttributes(message.MessageAttributes);
   const system = checkSystemAttributes(message.MessageSystemAttributes);
   const job: QueuedJob = { queue: queue.name, payload: message.MessageBody };
-  const metadata = asMetadata(attributes);
+  const metadata = [[SENDER_ID, sender.id ?? ACCOUNT], ...asMetadata(attributes)];
   if (system[0]) metadata.push([TRACE_HEADER, system[0].value]);
   if (queue.isFifo) {
     const { id, key } = deduplicationOf(queue, message);
     job.idempotencyKey = key;
     metadata.push([DEDUPLICATION_ID, id]);
   }
-  if (metadata.length > 0) job.metadata = Object.fromEntries(metadata);
+  job.metadata = Object.fromEntries(metadata);
   if (message.MessageGroupId) job.group = message.MessageGroupId;
   // In a FIFO queue all wait alike, or one would overtake another.
   const delay = queue.isFifo ? queue.sqs.delaySeconds : (message.DelaySeconds ?? queue.sqs.delaySeconds);

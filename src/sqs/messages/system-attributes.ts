@@ -3,7 +3,7 @@ import { sqlFunction } from '../../db/functions/call.ts';
 import { withShare } from '../../db/shares.ts';
 import { ACCOUNT, arnOf, type SqsCall } from '../call.ts';
 import type { SqsQueue } from '../queue-book.ts';
-import { DEDUPLICATION_ID, TRACE_HEADER } from './attributes.ts';
+import { DEDUPLICATION_ID, SENDER_ID, TRACE_HEADER } from './attributes.ts';
 import { sequenceNumberOf } from './ids.ts';
 import { isCarriable } from './text.ts';
 
@@ -52,7 +52,7 @@ function allOf(
     ? Date.parse(history.firstStartedAt)
     : Date.parse(job.leaseExpiresAt) - Math.round(1000 * job.leaseSeconds);
   return {
-    SenderId: ACCOUNT,
+    SenderId: job.metadata?.[SENDER_ID] ?? ACCOUNT,
     SentTimestamp: String(Date.parse(job.createdAt as string)),
     ApproximateReceiveCount: String(job.attempt),
     ApproximateFirstReceiveTimestamp: String(firstStart),

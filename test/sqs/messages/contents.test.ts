@@ -18,7 +18,12 @@ test('a message is a job, with its body as the payload and its attributes as met
   expect(sent.MessageId).toMatch(/^[0-9a-f]{8}-[0-9a-f]{4}-4\d{3}-8\d{3}-\d{12}$/);
   const [job] = await api.claim(queue.name);
   expect(job).toMatchObject({ id: jobIdOf(sent), payload: body, group: 'tenant-1' });
-  expect(job.metadata).toEqual({ traceparent: '00-ab', size: '1.50', 'AWS.Type.size': 'Number.float' });
+  expect(job.metadata).toEqual({
+    'AWS.SenderId': '000000000000',
+    traceparent: '00-ab',
+    size: '1.50',
+    'AWS.Type.size': 'Number.float',
+  });
 });
 
 test("a message id begins with its database's own digits, since every database counts from 1", async () => {

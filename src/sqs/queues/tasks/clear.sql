@@ -18,7 +18,7 @@ language plpgsql volatile as $$
 declare
   v_most constant integer := 1000;
   -- Other instances remember the queue for a second, and a message that they accept for it would bring it back. So
-  -- what looks like a message and comes by this time goes too, unless the queue has been made anew.
+  -- what SQS calls send by this time goes too, unless the queue has been made anew.
   v_late_until timestamptz := task.started_at + interval '2 seconds';
   -- Drawn before that is looked at, so that it is below the id of any message of a new queue.
   v_before bigint := (leasehold.new_ids(1))[1];
@@ -40,7 +40,7 @@ begin
   end if;
   v_ids := array(
     select id from leasehold.jobs where id = any(v_ids) and case
-      when id > task.id then created_at < v_late_until and type is null and starts_with(payload, '"')
+      when id > task.id then created_at < v_late_until and strpos(metadata, '"AWS.SenderId":') > 0
       else moved_from is null or not leasehold.redriven_since(id, task.started_at)
     end
     order by id

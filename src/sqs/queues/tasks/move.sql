@@ -45,7 +45,7 @@ begin
   if step.moved = 0 then return step; end if;
   -- The rest of the page comes next.
   if step.moved < cardinality(v_ready) then step.reached := task.reached; end if;
-  step.related := leasehold.move_jobs(v_ids, v_targets[:step.moved]);
+  step.related := leasehold.send_anew(v_ids, v_targets[:step.moved]);
   return step;
 end $$;
 
@@ -87,7 +87,7 @@ language sql stable as $$
 $$;
 
 -- Makes a new job for each of these locked ones, in their order, and finishes them. Returns whether any had relatives.
-create function leasehold.move_jobs(p_ids bigint[], p_targets text[]) returns boolean
+create function leasehold.send_anew(p_ids bigint[], p_targets text[]) returns boolean
 language plpgsql volatile as $$
 declare
   v_at timestamptz := leasehold.now();

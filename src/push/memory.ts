@@ -49,23 +49,20 @@ export class Pool {
   }
 }
 
-/** The room of one queue's claims: for the jobs that a statement may bring, and for delivering them. */
+/** The room of one claim: for the jobs that it may bring, and for delivering them. */
 export class ClaimRoom implements Room {
+  /** How many of the wanted jobs it should ask for. Half of what is free is left for their payloads. */
+  readonly jobs: number;
   readonly #pool: Pool;
   readonly #holding: Holding;
-  #overhead = 0;
+  readonly #overhead: number;
 
-  constructor(pool: Pool, queue: string) {
+  constructor(pool: Pool, queue: string, wanted: number) {
     this.#pool = pool;
     this.#holding = pool.holding(queue);
-  }
-
-  /** How many of these jobs the next claim should ask for. Half of what is free is left for their payloads. */
-  plan(jobs: number): number {
-    const affordable = Math.floor(this.#holding.mostUpTo(2 * jobs * DELIVERY_BYTES) / (2 * DELIVERY_BYTES));
-    const planned = Math.min(jobs, Math.max(1, affordable));
-    this.#overhead = planned * DELIVERY_BYTES;
-    return planned;
+    const free = this.#holding.mostUpTo(2 * wanted * DELIVERY_BYTES);
+    this.jobs = Math.max(1, Math.floor(free / (2 * DELIVERY_BYTES)));
+    this.#overhead = this.jobs * DELIVERY_BYTES;
   }
 
   take(most: number): number {

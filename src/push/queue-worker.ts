@@ -1,29 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
-import { type ClaimedJob, type CompleteItem, LIMITS, rawText } from '../contract/index.ts';
+import { LIMITS } from '../contract/index.ts';
 import { type Presence, PUSHER } from '../engine/access.ts';
 import { claim } from '../engine/dispatch/claim.ts';
-import type { Verdict } from './answers/verdict.ts';
-import { Delivery, type Sender } from './delivery.ts';
-import { type Heartbeats, LEASE_SECONDS } from './heartbeats.ts';
+import { LEASE_SECONDS } from './heartbeats.ts';
 import { ClaimRoom } from './memory.ts';
-import { Connections } from './network/connections.ts';
-import type { Dial } from './network/dial.ts';
-import { pauseAfter, type Reports, willPass } from './reports.ts';
+import { pauseAfter, willPass } from './reports.ts';
 import type { Target } from './target.ts';
+import { type Means, UnderWay } from './under-way.ts';
 
 const JOBS_PER_CLAIM = 256;
-/** A longer result is stored by itself, so that it slows no claim. */
-const CARRIED_BYTES = 16_384;
 
 /** What all queues' workers share. */
-export interface Shared extends Omit<Sender, 'queue' | 'connections' | 'ended'> {
+export interface Shared extends Means {
   readonly workerId: string;
-  readonly heartbeats: Heartbeats;
-  readonly reports: Reports;
-  readonly dial: Dial;
-  /** If the queue's settings are being read anew, resolves when that has been tried. */
-  settingsRead(queue: string): Promise<void> | undefined;
   /** Its worker has no target, and nothing under way. */
   retired(queue: string): void;
 }
@@ -31,28 +21,22 @@ export interface Shared extends Omit<Sender, 'queue' | 'connections' | 'ended'> 
 /** One queue's worker on this instance. It has one claim at a time, which carries the completions since the last. */
 export class QueueWorker implements Presence {
   readonly #shared: Shared;
-  readonly #sender: Sender;
-  readonly #room: ClaimRoom;
-  readonly #held = new Set<Delivery>();
-  #completions = new Map<Delivery, CompleteItem>();
-  #target: Target | undefined;
+  readonly #queue: string;
+  readonly #underWay: UnderWay;
   /** It changes only once a claim has answered, so that the next one fetches what a failed one may have leased. */
   #claimId = randomUUID();
   #isClaiming = false;
-  /** A claim will leave soon. That is not so while one may be waiting for a job. */
-  #mayCarry = false;
   #wake: (() => void) | undefined;
   #onGone: (() => void) | undefined;
 
   constructor(shared: Shared, queue: string) {
-    const connections = new Connections(shared.dial);
     this.#shared = shared;
-    this.#sender = { ...shared, queue, connections, ended: this.#ended.bind(this) };
-    this.#room = new ClaimRoom(shared.payloads, queue);
+    this.#queue = queue;
+    this.#underWay = new UnderWay(shared, queue, () => this.#reconsider());
   }
 
   get gone(): boolean {
-    return this.#target === undefined;
+    return this.#underWay.target === undefined;
   }
 
   onGone(listener: () => void): void {
@@ -61,40 +45,40 @@ export class QueueWorker implements Presence {
 
   /** Where later jobs go. Without a target it claims no more, and lets the deliveries under way finish. */
   aim(target: Target | undefined): void {
-    this.#target = target;
+    this.#underWay.target = target;
     this.#wake?.();
     if (!target) this.#onGone?.();
     else if (!this.#isClaiming) void this.#keepClaiming();
   }
 
   handBack(): void {
-    for (const delivery of this.#held) delivery.handBack();
+    this.#underWay.handBack();
   }
 
   async #keepClaiming(): Promise<void> {
-    const { engine, queue } = this.#sender;
+    const { dispatcher } = this.#shared.engine;
+    const underWay = this.#underWay;
     this.#isClaiming = true;
-    for (let failures = 0; this.#target && !engine.dispatcher.stopped; ) {
-      const free = this.#target.concurrency - this.#held.size + this.#completions.size;
+    for (let failures = 0; underWay.target && !dispatcher.stopped; ) {
+      const free = underWay.target.concurrency - underWay.slots;
       try {
         await (free > 0 ? this.#claim(Math.min(free, JOBS_PER_CLAIM)) : this.#untilAnEnd());
         failures = 0;
       } catch (error) {
-        if (failures === 0 && !willPass(error))
-          engine.log.error({ err: error, queue }, 'Could not claim jobs to push');
-        this.#stopCarrying();
+        if (failures === 0) this.#log(error);
+        underWay.stopGathering();
         await pause(pauseAfter(failures++));
       }
     }
     this.#isClaiming = false;
-    this.#stopCarrying();
-    this.#retireIfIdle();
+    underWay.stopGathering();
+    this.#reconsider();
   }
 
   async #untilAnEnd(): Promise<void> {
     // Some are left only if `concurrency` was lowered.
-    this.#stopCarrying();
-    this.#mayCarry = true;
+    this.#underWay.stopGathering();
+    this.#underWay.gatherCompletions();
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
     });
@@ -103,85 +87,40 @@ export class QueueWorker implements Presence {
   }
 
   async #claim(wanted: number): Promise<void> {
-    const { engine, workerId, settingsRead } = this.#shared;
-    const { queue } = this.#sender;
-    const carried = this.#completions;
-    this.#completions = new Map();
-    this.#mayCarry = carried.size > 0;
+    const { engine, workerId, payloads } = this.#shared;
+    const room = new ClaimRoom(payloads, this.#queue, wanted);
+    const carried = this.#underWay.takeCompletions();
     const request = {
-      queues: [queue],
-      maxJobs: this.#room.plan(wanted),
+      queues: [this.#queue],
+      maxJobs: room.jobs,
       workerId,
       leaseSeconds: LEASE_SECONDS,
       claimId: this.#claimId,
       ...(carried.size > 0 ? { complete: [...carried.values()] } : { waitSeconds: LIMITS.waitSeconds }),
     };
-    try {
-      const { jobs } = await claim(engine, PUSHER, request, this, this.#room);
-      this.#claimId = randomUUID();
-      for (const delivery of carried.keys()) this.#forget(delivery);
-      carried.clear();
-      // The claim has heard of any change that was made before these jobs were enqueued.
-      if (jobs.length > 0) await settingsRead(queue);
-      await this.#deliver(jobs);
-    } finally {
-      this.#room.keep(0);
-      for (const [delivery, item] of carried) this.#report(delivery, { call: 'complete', item });
-    }
+    const { jobs } = await claim(engine, PUSHER, request, this, room).catch((error: unknown) => {
+      room.keep(0);
+      this.#underWay.recordAlone(carried);
+      throw error;
+    });
+    this.#claimId = randomUUID();
+    for (const delivery of carried.keys()) this.#underWay.forget(delivery);
+    if (jobs.length === 0) return room.keep(0);
+    void this.#underWay
+      .start(jobs)
+      .catch((error: unknown) => this.#log(error))
+      .then(() => room.keep(0));
   }
 
-  async #deliver(jobs: readonly ClaimedJob[]): Promise<void> {
-    const { heartbeats, reports } = this.#shared;
-    const target = this.#target;
-    if (!target) {
-      const leases = jobs.map(({ id, leaseToken }) => ({ id, leaseToken, keepPlace: true }));
-      await Promise.all(leases.map((item) => reports.make({ call: 'release', item })));
-      return;
-    }
-    for (const job of jobs) {
-      const delivery = new Delivery(this.#sender, job, target);
-      this.#held.add(delivery);
-      heartbeats.add(delivery);
-    }
+  #log(error: unknown): void {
+    if (!willPass(error)) this.#shared.engine.log.error({ err: error, queue: this.#queue }, 'Could not push');
   }
 
-  #ended(delivery: Delivery, verdict: Verdict | undefined): void {
-    const hasRoom = this.#mayCarry && this.#completions.size < LIMITS.jobsPerClaim;
-    if (!verdict) this.#forget(delivery);
-    else if (hasRoom && verdict.call === 'complete' && isShort(verdict.item)) {
-      this.#completions.set(delivery, verdict.item);
-      this.#wakeUp();
-    } else this.#report(delivery, verdict);
-  }
-
-  #report(delivery: Delivery, verdict: Verdict): void {
-    void this.#shared.reports.make(verdict).then(() => this.#forget(delivery));
-  }
-
-  #stopCarrying(): void {
-    this.#mayCarry = false;
-    for (const [delivery, item] of this.#completions) this.#report(delivery, { call: 'complete', item });
-    this.#completions.clear();
-  }
-
-  #forget(delivery: Delivery): void {
-    delivery.free();
-    this.#held.delete(delivery);
-    this.#shared.heartbeats.delete(delivery);
-    this.#wakeUp();
-    this.#retireIfIdle();
-  }
-
-  #wakeUp(): void {
+  #reconsider(): void {
     this.#wake?.();
     this.#wake = undefined;
-  }
-
-  #retireIfIdle(): void {
-    if (this.#isClaiming || this.#held.size > 0) return;
-    this.#sender.connections.close();
-    this.#shared.retired(this.#sender.queue);
+    if (this.#isClaiming || this.#underWay.size > 0) return;
+    this.#underWay.close();
+    this.#shared.retired(this.#queue);
   }
 }
-
-const isShort = ({ result }: CompleteItem): boolean => (rawText(result)?.length ?? 0) <= CARRIED_BYTES;

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { until } from '../support/index.ts';
 import { hang, jobIn, pushOne, pushTo, startPushStack, startReceiver } from './support.ts';
 
-const { api, clock } = await startPushStack();
+const { api, clock, sql } = await startPushStack();
 
 const secretOf = async (queue) => (await api.get(`/v1/queues/${queue}/push-secret`)).secret;
 const verify = (secret, { text, headers }) => new Webhook(secret).verify(text, headers);
@@ -130,6 +130,22 @@ describe('webhook-id', () => {
     expect(idOf(await receiver.nth(2))).not.toBe(idOf(receiver.deliveries[0]));
   });
 
+  it('changes when the job comes back from a dead-letter queue', async () => {
+    const receiver = await startReceiver((response) => response.writeHead(410).end());
+    const queue = await pushTo(api, receiver.url);
+    await api.patch('/v1/queues/dead', {});
+    for (const [from, to] of [
+      [queue, 'dead'],
+      ['dead', queue],
+    ]) {
+      const sqs = JSON.stringify({ redrive: { queue: to, maxReceiveCount: 1 } });
+      await sql('update leasehold.queues set sqs = $2 where name = $1', [from, sqs]);
+    }
+    await api.enqueue(queue);
+    await api.fail((await api.claim('dead', { waitSeconds: 20 }))[0]);
+    expect(idOf(await receiver.nth(2))).not.toBe(idOf(receiver.deliveries[0]));
+  });
+
   it('differs between queues and databases, whatever the job id', async () => {
     const receiver = await startReceiver();
     const other = await startPushStack();
@@ -155,7 +171,7 @@ describe('a rotated secret', () => {
     const old = await secretOf(queue);
     const { secret } = await api.post(`/v1/queues/${queue}/push-secret`);
     await jobIn(api, await api.enqueue(queue), 'completed');
-    await stack.clock.advance(86_401);
+    await clock.advance(86_401);
     await jobIn(api, await api.enqueue(queue), 'completed');
 
     const [soon, later] = receiver.deliveries;

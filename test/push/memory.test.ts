@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { readPushQueues } from '../../src/engine/push/queues.ts';
 import { Fleet } from '../../src/push/fleet.ts';
 import { cleanUp, until } from '../support/index.ts';
-import { hang, jobIn, LOOPBACK, logOf, pushTo, startPushStack, startReceiver } from './support.ts';
+import { AT_ONCE, hang, jobIn, LOOPBACK, logOf, pushTo, startPushStack, startReceiver } from './support.ts';
 
 const KIB = 1024;
 const { api, engine, pusher } = await startPushStack();
@@ -16,7 +16,11 @@ async function serve(queues, poolBytes) {
     () => undefined,
   );
   cleanUp(() => fleet.stop(0));
-  for (const row of await readPushQueues(engine, queues)) await fleet.serve(row);
+  async function readSettings() {
+    for (const row of await readPushQueues(engine, queues)) await fleet.serve(row);
+  }
+  await readSettings();
+  return readSettings;
 }
 
 describe('memory', () => {
@@ -50,10 +54,13 @@ describe('memory', () => {
   it('runs no job again because its answer found no room in time', async () => {
     const receiver = await startReceiver((response) => response.write('1'.repeat(50 * KIB)));
     const queue = await pushTo(api, receiver.url);
-    await serve([queue], 200 * KIB);
+    const readSettings = await serve([queue], 200 * KIB);
     await api.enqueueAll(queue, [{}, {}]);
     await receiver.nth(2);
-    const id = await api.enqueue(queue, { timeoutSeconds: 1, maxAttempts: 1 });
+    await api.patch(`/v1/queues/${queue}`, { push: { url: receiver.url, timeoutSeconds: 0.3 } });
+    await readSettings();
+    // On a busy machine, an attempt's time may run out before its answer has begun.
+    const id = await api.enqueue(queue, AT_ONCE);
     await until(async () => (await logOf(api, id)).join().includes('no memory free'));
     expect((await api.job(id)).state).toBe('completed');
   });

@@ -67,7 +67,7 @@ export const jobs = leasehold.table(
     movedFrom: name('moved_from'),
     /** When its first attempt began, once that has failed in a queue with SQS settings. */
     firstStartedAt: time('first_started_at'),
-    /** How often it was retried by hand or given a new payload, if its queue has had `push`. Part of its `webhook-id`. */
+    /** How often it was retried by hand, moved or given a new payload, if its queue has had `push`. Part of its `webhook-id`. */
     revision: integer('revision'),
   },
   (t) => [

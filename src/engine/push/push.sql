@@ -30,7 +30,7 @@ language sql immutable as $$
   select case when p_push is not null then coalesce((p_push->>'concurrency')::integer, {{DEFAULTS.push.concurrency}}) end
 $$;
 
--- A job's `revision` after it is retried by hand or gets a new payload. Only queues that have had `push` count them.
+-- A job's `revision` after a retry by hand, a new payload or a move. Only queues that have had `push` count them.
 create function leasehold.next_revision(p_queue text, p_revision integer) returns integer
 language sql stable as $$
   select case when p_revision is not null or exists (select from leasehold.push_salts where queue = p_queue)

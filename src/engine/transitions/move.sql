@@ -18,7 +18,7 @@ begin
     v_seconds := (q.defaults->>'expiresInSeconds')::float8;
     with moved as (
       update leasehold.jobs j set
-        queue = q.name, moved_from = j.queue,
+        queue = q.name, moved_from = j.queue, revision = leasehold.next_revision(q.name, j.revision),
         attempts_replaced = (select attempt from leasehold.live_jobs where id = j.id),
         -- A time that the producer gave stays.
         expires_in_seconds = case when expires_at is null or expires_in_seconds is not null then v_seconds end,

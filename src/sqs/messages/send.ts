@@ -21,6 +21,7 @@ import { checkRange, checkToken } from './values.ts';
 
 const MOST_BYTES = 1_048_576;
 const MOST_DELAY_SECONDS = 900;
+const DELAY_RANGE = `DelaySeconds must be >= 0 and <= ${MOST_DELAY_SECONDS}.`;
 const WRONG_QUEUE_TYPE = 'The request include parameter that is not valid for this queue type.';
 
 interface NewMessage {
@@ -86,7 +87,7 @@ function check({ isFifo, sqs }: SqsQueue, message: NewMessage): void {
       `Invalid binary character '${character}' was found in the message body.`,
     );
   }
-  checkRange('DelaySeconds', DelaySeconds, 0, MOST_DELAY_SECONDS);
+  checkRange('DelaySeconds', DelaySeconds, 0, MOST_DELAY_SECONDS, DELAY_RANGE);
   checkToken('MessageGroupId', message.MessageGroupId);
   checkToken('MessageDeduplicationId', MessageDeduplicationId);
   if (isFifo && DelaySeconds) throw invalidParameter('DelaySeconds', DelaySeconds, WRONG_QUEUE_TYPE);

@@ -4,9 +4,15 @@ import { invalidParameter } from '../errors.ts';
 /** The name under which SQS consumers hold their leases, and appear among the workers. */
 export const SQS_WORKER = 'SQS consumers';
 
-export function checkRange(name: string, value: number | undefined, least: number, most: number): void {
+export function checkRange(
+  name: string,
+  value: number | undefined,
+  least: number,
+  most: number,
+  reason = `Must be between ${least} and ${most}, if provided.`,
+): void {
   if (value === undefined || (value >= least && value <= most)) return;
-  throw invalidParameter(name, value, `Must be between ${least} and ${most}, if provided.`);
+  throw invalidParameter(name, value, reason);
 }
 
 export const checkVisibility = (seconds: number | undefined): void =>

@@ -38,8 +38,4 @@ export const FAILURES = {
     reason: 'The failed entries have AWS’s code, but their message does not quote the receipt handle.',
     shows: "'Code': 'ReceiptHandleIsInvalid', 'Message': 'The input receipt handle is invalid.'",
   },
-  test_send_message_batch_reports_an_invalid_delay_per_entry: {
-    reason: 'The failed entry has AWS’s code, but its message words the range differently.',
-    shows: 'Must be between 0 and 900',
-  },
 };

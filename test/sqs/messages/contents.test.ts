@@ -102,7 +102,7 @@ test.each([
     'InvalidParameterValue',
     `${MIB} bytes`,
   ],
-  ['a long delay', { DelaySeconds: 901 }, 'InvalidParameterValue', 'DelaySeconds'],
+  ['a long delay', { DelaySeconds: 901 }, 'InvalidParameterValue', 'DelaySeconds must be >= 0 and <= 900'],
   ['a group with a space', { MessageGroupId: 'a b' }, 'InvalidParameterValue', 'MessageGroupId'],
   ['a deduplication id', { MessageDeduplicationId: 'a' }, 'InvalidParameterValue', 'queue type'],
   ['eleven attributes', { MessageAttributes: eleven }, 'InvalidParameterValue', '[11]'],

@@ -29,7 +29,8 @@ const MAY = {
     ),
   read: (call) =>
     call === 'POST /v1/jobs/:id/watch-token' ||
-    (call.startsWith('GET') && call !== 'GET /v1/keys' && call !== 'GET /v1/audit'),
+    (call.startsWith('GET') &&
+      !['GET /v1/keys', 'GET /v1/audit', 'GET /v1/queues/:queue/push-secret'].includes(call)),
   admin: () => true,
 };
 

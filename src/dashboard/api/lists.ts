@@ -32,6 +32,8 @@ export function useJobs(filter: JobFilter, limit?: number): PagedList<Job> {
     key: ['jobs', filter],
     page: (page, options) => api().jobs.page({ ...filter, ...page }, options),
     rows: (page) => page.jobs,
+    // An SQS message's attributes may have a megabyte.
+    sizeOf: ({ metadata }) => Object.values(metadata ?? {}).reduce((sum, { length }) => sum + length, 0),
     limit,
   });
 }

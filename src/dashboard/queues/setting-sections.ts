@@ -65,6 +65,7 @@ export const SECTIONS: readonly Section[] = [
     about: 'Slows down a group whose jobs keep failing.',
     settings: within('groupBackoff', BACKOFF),
   },
+  PUSH,
   {
     title: 'Defaults',
     about: 'For new jobs and claims that give no value of their own.',
@@ -77,7 +78,6 @@ export const SECTIONS: readonly Section[] = [
       ...within('defaults.retry', RETRY),
     ],
   },
-  PUSH,
   {
     title: 'When a job finishes',
     about: 'Enqueues a job that says how it ended.',

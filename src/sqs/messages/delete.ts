@@ -49,7 +49,7 @@ async function deleteEach(
   const handles = await Handles.of(call.engine.secrets);
   return checkThenAct(
     entries,
-    (entry) => handles.read(queue.name, entry.ReceiptHandle),
+    (entry) => handles.read(queue.name, entry.ReceiptHandle, 'Id' in entry),
     (receipts) => complete(call, queue, receipts),
   );
 }

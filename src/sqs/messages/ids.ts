@@ -43,13 +43,15 @@ export class Handles {
     return `${facts}_${this.#seal(queue, facts)}`;
   }
 
-  read(queue: string, handle: string): Receipt {
+  /** As in SQS, a batch's refusal quotes the handle. */
+  read(queue: string, handle: string, inBatch: boolean): Receipt {
     const [, id = '', attempt, leaseToken = '', seal] = HANDLE.exec(handle) ?? [];
     const expected = this.#seal(queue, `${id}_${attempt}_${leaseToken}`);
     if (seal && timingSafeEqual(Buffer.from(seal), Buffer.from(expected))) {
       return { id, attempt: Number(attempt), leaseToken, handle };
     }
-    throw new SqsError('ReceiptHandleIsInvalid', 'The input receipt handle is invalid.');
+    const fault = inBatch ? `"${handle.slice(0, 1024)}" is not a valid receipt handle` : 'is invalid';
+    throw new SqsError('ReceiptHandleIsInvalid', `The input receipt handle ${fault}.`);
   }
 
   #seal(queue: string, facts: string): string {

@@ -66,10 +66,11 @@ async function changeEach(
   const handles = await Handles.of(call.engine.secrets);
   return checkThenAct(
     entries,
-    ({ ReceiptHandle, VisibilityTimeout: seconds }) => {
+    (entry) => {
+      const { ReceiptHandle, VisibilityTimeout: seconds } = entry;
       if (seconds === undefined) throw missingParameter('VisibilityTimeout');
       checkVisibility(seconds);
-      return { receipt: handles.read(queue.name, ReceiptHandle), seconds };
+      return { receipt: handles.read(queue.name, ReceiptHandle, 'Id' in entry), seconds };
     },
     // The engine merges them into a statement or two.
     (changes) => Promise.all(changes.map(({ receipt, seconds }) => change(call, queue, receipt, seconds))),

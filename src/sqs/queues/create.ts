@@ -6,7 +6,7 @@ import { reachedName } from '../queue-book.ts';
 import { withAttributes } from './attributes/apply.ts';
 import { differing } from './attributes/read.ts';
 import { checkDeadLetterQueue } from './attributes/redrive.ts';
-import { type Attributes, flagIn } from './attributes/values.ts';
+import { type Attributes, flagIn, tidied } from './attributes/values.ts';
 import { readQueue, type Settings, type StoredQueue, untilWritten, writeSettings } from './stored.ts';
 import { type Tags, withTags } from './tags.ts';
 import { workOn } from './tasks/run.ts';
@@ -23,7 +23,8 @@ const SQS_DEFAULTS = { leaseSeconds: 30, expiresInSeconds: 345_600, maxAttempts:
 /** Consumers call it as they start, so any key may, and only a call that changes something is audited. */
 export const createQueue: Action<Input> = {
   access: 'any key',
-  async handle(call, { QueueName: name, Attributes: attributes = {}, tags = {} }) {
+  async handle(call, { QueueName: name, Attributes, tags = {} }) {
+    const attributes = tidied(Attributes);
     const isFifo = flagIn('FifoQueue', attributes.FifoQueue ?? 'false');
     checkName(name, isFifo);
     reachedName(call.caller, name);

@@ -34,8 +34,4 @@ export const FAILURES = {
     reason: 'AWS refuses a second purge within a minute. Here it is carried out.',
     shows: 'DID NOT RAISE',
   },
-  test_delete_message_batch_with_invalid_receipt_id: {
-    reason: 'The failed entries have AWS’s code, but their message does not quote the receipt handle.',
-    shows: "'Code': 'ReceiptHandleIsInvalid', 'Message': 'The input receipt handle is invalid.'",
-  },
 };

@@ -7,7 +7,7 @@ import { changeTo } from '../text.ts';
 import { withAttributes } from './apply.ts';
 import { attributesOf } from './read.ts';
 import { checkDeadLetterQueue } from './redrive.ts';
-import { type Attributes, unknownAttribute } from './values.ts';
+import { type Attributes, tidied, unknownAttribute } from './values.ts';
 
 const messageCounts = sqlFunction('message_counts').as<{
   visible: number;
@@ -44,10 +44,11 @@ export const setQueueAttributes: Action<{ QueueUrl: string; Attributes: Attribut
   access: ['admin'],
   change: (_, { QueueUrl, Attributes }) => changeTo(QueueUrl, { attributes: Attributes }),
   async handle(call, { QueueUrl, Attributes }) {
-    if (Object.keys(Attributes).length === 0) throw missingParameter('Attribute.Name');
+    const attributes = tidied(Attributes);
+    if (Object.keys(attributes).length === 0) throw missingParameter('Attribute.Name');
     await changeQueue(call, QueueUrl, async (queue) => {
-      const after = withAttributes(queue, isFifo(queue), Attributes);
-      await checkDeadLetterQueue(call, queue, Attributes.RedrivePolicy);
+      const after = withAttributes(queue, isFifo(queue), attributes);
+      await checkDeadLetterQueue(call, queue, attributes.RedrivePolicy);
       return { ...after, sqs: { ...after.sqs, modifiedAt: queue.moment } };
     });
     return {};

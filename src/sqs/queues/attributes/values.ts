@@ -52,3 +52,7 @@ function isWithin(depth: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return depth > 0 && Object.values(value).every((member) => isWithin(depth - 1, member));
 }
+
+/** Emulators overlook a space around a name, so programs that were tried on one may have it. */
+export const tidied = (given: Attributes = {}): Attributes =>
+  Object.fromEntries(Object.entries(given).map(([name, value]) => [name.trim(), value]));

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { describePostgres, startInstance, startStack } from '../support/index.ts';
-import { bodiesOf, queuesOf, redriveTo } from './queues.ts';
-import { refusalOf, sqsAt } from './support.ts';
+import { describePostgres, startInstance, startStack } from '../../support/index.ts';
+import { refusalOf, sqsAt } from '../support.ts';
+import { bodiesOf, queuesOf, redriveTo } from './support.ts';
 
 const stack = await startStack({ steered: true });
 const { api, sql, clock } = stack;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test, vi } from 'vitest';
-import { Problem } from '../../src/contract/index.ts';
-import { ACTIONS } from '../../src/sqs/actions.ts';
-import { SHAPES } from '../../src/sqs/wire/shapes.ts';
-import { cleanUp, startStack } from '../support/index.ts';
-import { refusalOf, sqsAt } from './support.ts';
-import { FORM, formOf, sendRaw, target } from './wire-support.ts';
+import { Problem } from '../../../src/contract/index.ts';
+import { ACTIONS } from '../../../src/sqs/actions.ts';
+import { SHAPES } from '../../../src/sqs/wire/shapes.ts';
+import { cleanUp, startStack } from '../../support/index.ts';
+import { refusalOf, sqsAt } from '../support.ts';
+import { FORM, formOf, sendRaw, target } from './support.ts';
 
 const MIB = 1024 * 1024;
 

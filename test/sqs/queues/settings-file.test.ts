@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { commandLine } from '../cli/leasehold.ts';
-import { startStack } from '../support/index.ts';
-import { queuesOf } from './queues.ts';
-import { sqsAt } from './support.ts';
+import { commandLine } from '../../cli/leasehold.ts';
+import { startStack } from '../../support/index.ts';
+import { sqsAt } from '../support.ts';
+import { queuesOf } from './support.ts';
 
 const { url, api, clock } = await startStack({ steered: true });
 const queues = queuesOf(sqsAt(url));

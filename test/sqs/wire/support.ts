@@ -1,7 +1,7 @@
 import { createHash, createHmac } from 'node:crypto';
 import { parseXml } from '@rgrove/parse-xml';
 import { SignatureV4 } from '@smithy/signature-v4';
-import { apiAt } from '../support/index.ts';
+import { apiAt } from '../../support/index.ts';
 
 export const KEYED = { adminKey: 'the-admin-key', secret: 'a-secret-of-at-least-32-characters' };
 export const FORM = { 'content-type': 'application/x-www-form-urlencoded' };

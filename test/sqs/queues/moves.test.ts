@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { startStack } from '../support/index.ts';
-import { arnOf, bodiesOf, queuesOf, redriveTo } from './queues.ts';
-import { refusalOf, sqsKey } from './support.ts';
+import { startStack } from '../../support/index.ts';
+import { refusalOf, sqsKey } from '../support.ts';
+import { arnOf, bodiesOf, queuesOf, redriveTo } from './support.ts';
 
 const stack = await startStack({
   instances: 2,

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { readConfig } from '../../src/cli/config.ts';
-import { Cors } from '../../src/http/access/cors.ts';
-import { DEFAULT_HTTP_LIMITS } from '../../src/http/limits.ts';
-import { Lobby } from '../../src/http/lobby.ts';
-import { cleanUp, startStack } from '../support/index.ts';
-import { refusalOf, sqsAt } from './support.ts';
-import { FORM, sendRaw, target } from './wire-support.ts';
+import { readConfig } from '../../../src/cli/config.ts';
+import { Cors } from '../../../src/http/access/cors.ts';
+import { DEFAULT_HTTP_LIMITS } from '../../../src/http/limits.ts';
+import { Lobby } from '../../../src/http/lobby.ts';
+import { cleanUp, startStack } from '../../support/index.ts';
+import { refusalOf, sqsAt } from '../support.ts';
+import { FORM, sendRaw, target } from './support.ts';
 
 describe('SQS beside the rest of the service', async () => {
   const page = 'http://localhost:5173';

@@ -1,10 +1,10 @@
 import { describe, expect, test, vi } from 'vitest';
-import { Ticket } from '../../src/http/admission.ts';
-import { ReceiveMessage } from '../../src/sqs/messages/receive.ts';
-import { answerOn, send } from '../http/socket.ts';
-import { cleanUp, startInstance, startStack, until } from '../support/index.ts';
-import { refusalOf, sqsAt, sqsKey } from './support.ts';
-import { FORM, KEYED, sendRaw, signerFor, target } from './wire-support.ts';
+import { Ticket } from '../../../src/http/admission.ts';
+import { ReceiveMessage } from '../../../src/sqs/messages/receive.ts';
+import { answerOn, send } from '../../http/socket.ts';
+import { cleanUp, startInstance, startStack, until } from '../../support/index.ts';
+import { refusalOf, sqsAt, sqsKey } from '../support.ts';
+import { FORM, KEYED, sendRaw, signerFor, target } from './support.ts';
 
 const MINUTE = 60_000;
 const ago = (ms) => ({ signingDate: new Date(Date.now() - ms) });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { startStack } from '../support/index.ts';
-import { arnOf, queuesOf, redriveTo } from './queues.ts';
-import { refusalOf, sqsKey } from './support.ts';
+import { startStack } from '../../support/index.ts';
+import { refusalOf, sqsKey } from '../support.ts';
+import { arnOf, queuesOf, redriveTo } from './support.ts';
 
 const stack = await startStack({
   instances: 2,
@@ -392,4 +392,10 @@ test('a name that only SQS allows works there, and breaks no native list', async
     expect((await api.get('/v1/jobs?state=running')).jobs.map((job) => job.queue)).toContain(name);
   }
   expect(await api.get('/metrics')).toMatch(/queue="-dash".*\n[\s\S]*queue="_low"/);
+});
+
+test("a space around an attribute's name is overlooked", async () => {
+  await queues.create('spaced', { 'VisibilityTimeout ': '7' });
+  await queues.set('spaced', { ' DelaySeconds': '8' });
+  expect(await queues.get('spaced')).toMatchObject({ VisibilityTimeout: '7', DelaySeconds: '8' });
 });

@@ -113,6 +113,13 @@ describe('a connection', () => {
     expect((await pushOne(api, url)).result).toBe(7);
   });
 
+  it('ends a 204 at its headers, whatever length they give', async () => {
+    const { url } = await startRawReceiver((socket) =>
+      socket.write('HTTP/1.1 204 Done\r\ncontent-length: 2\r\n\r\nok'),
+    );
+    expect(await pushOne(api, url)).toMatchObject({ state: 'completed', result: null });
+  });
+
   it('is cut when an answer never ends', async () => {
     const receiver = await startReceiver((response) => flood(response, '1'.repeat(50)));
     const { id, state } = await pushOne(api, receiver.url);

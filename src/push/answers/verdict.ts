@@ -25,6 +25,8 @@ export function verdictOn(answer: Answer, terms: Terms): Verdict {
   const { status, cut } = answer;
   const { lease } = terms;
   if (status !== 0 && !isSuccess(status)) return refusal(answer, terms);
+  // It has no body, even if its headers promise one.
+  if (status === 204) return { call: 'complete', item: lease };
   // A receiver may send its status first and then die at its work, so a success counts only when it is whole.
   if (cut === 'timeout')
     return { call: 'fail', item: { ...lease, error: timeoutFailure(answer, terms.timeLimit) } };

@@ -2,7 +2,6 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
 import type { Holding } from '../policy/allowance.ts';
 import { type Answer, isSuccess } from './answers/answer.ts';
-import { isClosed } from './answers/failures.ts';
 import type { Pool } from './memory.ts';
 import type { Connection, Connections } from './network/connections.ts';
 import type { PushRequest } from './request.ts';
@@ -11,8 +10,6 @@ import type { PushRequest } from './request.ts';
 const SMALL_BODY = 4096;
 /** The status of a failure has said what matters, so its body is not waited for long. */
 const FAILURE_BODY_MS = 1000;
-/** A socket that was being closed as idle fails within a round trip. After that, the receiver had the request. */
-const STALE_WITHIN_MS = 1000;
 const MOST_INTERIM_ANSWERS = 10;
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
@@ -103,8 +100,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: Controller, error: Error): void {
     const stale = this.#connection;
-    const isEarly = this.#status === 0 && performance.now() < this.#startedAt + STALE_WITHIN_MS;
-    if (!stale?.isReused || !isEarly || !isClosed(error)) {
+    if (!stale?.wasStale(error)) {
       this.#end(error);
       return;
     }

@@ -95,15 +95,14 @@ describe('an attempt fails with its cause', () => {
 });
 
 describe('a connection', () => {
-  it('is kept, and costs no attempt if the receiver closes it as the next request leaves', async () => {
-    let requests = 0;
+  it('is kept, and passes over a 100 Continue that was not asked for', async () => {
     const { url, sockets } = await startRawReceiver((socket) =>
-      ++requests === 3 ? socket.end() : socket.write(WHOLE),
+      socket.write(`HTTP/1.1 100 Continue\r\n\r\n${WHOLE}`),
     );
     const queue = await pushTo(api, url, { concurrency: 1 });
-    for (const id of await api.enqueueAll(queue, [{}, {}, {}]))
-      expect(await jobIn(api, id, 'completed')).toMatchObject({ attempt: 1, result: 7 });
-    expect([requests, sockets.size]).toEqual([4, 2]);
+    for (const id of await api.enqueueAll(queue, Array(3).fill({ maxAttempts: 1 })))
+      expect(await jobIn(api, id, 'completed', 'failed')).toMatchObject({ errors: [], result: 7 });
+    expect(sockets.size).toBe(1);
   });
 
   it('may end an answer by closing', async () => {

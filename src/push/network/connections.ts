@@ -1,17 +1,26 @@
 import type { Socket } from 'node:net';
 // Its dispatch takes a third less processor time for each request than node:http.
 import { Client, type Dispatcher } from 'undici';
+import { isClosed } from '../answers/failures.ts';
+import { overlookContinue } from './continue.ts';
 import type { Dial } from './dial.ts';
 
 const LONGEST_IDLE_MS = 10_000;
+/** Servers let a connection be idle for longer than this. */
+const SHORTEST_IDLE_MS = 500;
+/** Beyond a round trip, for a busy process to notice that a socket has closed. */
+const NOTICE_MS = 250;
 
 /** One socket, for one request at a time. It dials when it has to. */
 export class Connection {
   readonly url: URL;
-  /** Its socket has carried an answer, so the receiver may close it as idle at any moment. */
-  isReused = false;
   readonly #client: Client;
   #socket: Socket | undefined;
+  /** At least a round trip. */
+  #dialMs = 0;
+  #sentAt = 0;
+  /** When its socket carried its latest answer, and how much it had read by then. */
+  #kept: { readonly at: number; readonly bytesRead: number | undefined } | undefined;
 
   constructor(url: URL, dial: Dial, onClosed: (connection: Connection) => void) {
     this.url = url;
@@ -21,15 +30,35 @@ export class Connection {
       bodyTimeout: 0,
       keepAliveMaxTimeout: LONGEST_IDLE_MS,
       connect: (_options, done) => {
-        this.isReused = false;
-        this.#socket = dial(url, (error) => (error ? done(error, null) : done(null, this.#socket as Socket)));
+        const dialledAt = performance.now();
+        this.#kept = undefined;
+        this.#socket = dial(url, (error) => {
+          this.#dialMs = performance.now() - dialledAt;
+          if (error) done(error, null);
+          else done(null, this.#socket as Socket);
+        });
       },
     });
+    this.#client.on('connect', () => overlookContinue(this.#socket as Socket));
     this.#client.on('disconnect', () => onClosed(this));
   }
 
   send(request: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
+    this.#sentAt = performance.now();
     this.#client.dispatch(request, handler);
+  }
+
+  noteAnswer(): void {
+    this.#kept = { at: performance.now(), bytesRead: this.#socket?.bytesRead };
+  }
+
+  /** Whether this error looks as if the receiver closed a kept socket before it had read the request. */
+  wasStale(error: NodeJS.ErrnoException): boolean {
+    const kept = this.#kept;
+    if (!kept || kept.bytesRead !== this.#socket?.bytesRead || !isClosed(error)) return false;
+    if (performance.now() - this.#sentAt > this.#dialMs + NOTICE_MS) return false;
+    // A socket that is closed with bytes unread is reset. A clean close can have crossed the request if it was idle.
+    return error.code !== 'UND_ERR_SOCKET' || this.#sentAt - kept.at >= SHORTEST_IDLE_MS;
   }
 
   /** At any stage, even during the lookup. */
@@ -62,7 +91,7 @@ export class Connections {
   }
 
   keep(connection: Connection): void {
-    connection.isReused = true;
+    connection.noteAnswer();
     this.#idle.push(connection);
   }
 

@@ -18,7 +18,7 @@ const later = (ms, end) => (socket) => {
 };
 
 /** Makes two requests, of which `end` meets the second. Gives that one's status, and how often it arrived. */
-async function secondRequest(idleMs, end) {
+async function secondRequest(end) {
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
   cleanUp(() => clock.mockRestore());
   let requests = 0;
@@ -33,26 +33,24 @@ async function secondRequest(idleMs, end) {
   const exchange = () =>
     new Promise((done) => new Exchange(channel, terms, channel.answers.holding('q'), done));
   await exchange();
-  now += idleMs;
   const { status } = await exchange();
   return { status, arrivals: requests - 1 };
 }
 
 describe('a request', () => {
   it.each([
-    ['closed at once, after it was idle', 2000, close],
-    ['reset at once', 0, reset],
-  ])('is sent again if its connection is %s', async (_, idleMs, end) => {
-    expect(await secondRequest(idleMs, end)).toEqual({ status: 200, arrivals: 2 });
+    ['closed at once', close],
+    ['reset at once', reset],
+  ])('is sent again if its connection is %s', async (_, end) => {
+    expect(await secondRequest(end)).toEqual({ status: 200, arrivals: 2 });
   });
 
   it.each([
-    ['closes a busy connection', 0, close],
-    ['closes after some work', 2000, later(400, close)],
-    ['resets after some work', 2000, later(400, reset)],
-    ['has begun its headers', 2000, (socket) => socket.end('HTTP/1.1 200 OK\r\n')],
-    ['has sent a hint', 2000, (socket) => socket.end('HTTP/1.1 103 Hint\r\n\r\n')],
-  ])('is not sent again if the receiver %s', async (_, idleMs, end) => {
-    expect(await secondRequest(idleMs, end)).toEqual({ status: 0, arrivals: 1 });
+    ['closes after some work', later(400, close)],
+    ['resets after some work', later(400, reset)],
+    ['has begun its headers', (socket) => socket.end('HTTP/1.1 200 OK\r\n')],
+    ['has sent a hint', (socket) => socket.end('HTTP/1.1 103 Hint\r\n\r\n')],
+  ])('is not sent again if the receiver %s', async (_, end) => {
+    expect(await secondRequest(end)).toEqual({ status: 0, arrivals: 1 });
   });
 });

@@ -6,8 +6,6 @@ import { overlookContinue } from './continue.ts';
 import type { Dial } from './dial.ts';
 
 const LONGEST_IDLE_MS = 10_000;
-/** Servers let a connection be idle for longer than this. */
-const SHORTEST_IDLE_MS = 500;
 /** Beyond a round trip, for a busy process to notice that a socket has closed. */
 const NOTICE_MS = 250;
 
@@ -19,8 +17,8 @@ export class Connection {
   /** At least a round trip. */
   #dialMs = 0;
   #sentAt = 0;
-  /** When its socket carried its latest answer, and how much it had read by then. */
-  #kept: { readonly at: number; readonly bytesRead: number | undefined } | undefined;
+  /** What its socket had read at the end of its latest answer, if it has carried one. */
+  #bytesAnswered: number | undefined;
 
   constructor(url: URL, dial: Dial, onClosed: (connection: Connection) => void) {
     this.url = url;
@@ -31,7 +29,7 @@ export class Connection {
       keepAliveMaxTimeout: LONGEST_IDLE_MS,
       connect: (_options, done) => {
         const dialledAt = performance.now();
-        this.#kept = undefined;
+        this.#bytesAnswered = undefined;
         this.#socket = dial(url, (error) => {
           this.#dialMs = performance.now() - dialledAt;
           if (error) done(error, null);
@@ -49,16 +47,13 @@ export class Connection {
   }
 
   noteAnswer(): void {
-    this.#kept = { at: performance.now(), bytesRead: this.#socket?.bytesRead };
+    this.#bytesAnswered = this.#socket?.bytesRead;
   }
 
   /** Whether this error looks as if the receiver closed a kept socket before it had read the request. */
   wasStale(error: NodeJS.ErrnoException): boolean {
-    const kept = this.#kept;
-    if (!kept || kept.bytesRead !== this.#socket?.bytesRead || !isClosed(error)) return false;
-    if (performance.now() - this.#sentAt > this.#dialMs + NOTICE_MS) return false;
-    // A socket that is closed with bytes unread is reset. A clean close can have crossed the request if it was idle.
-    return error.code !== 'UND_ERR_SOCKET' || this.#sentAt - kept.at >= SHORTEST_IDLE_MS;
+    const isSilent = this.#bytesAnswered !== undefined && this.#bytesAnswered === this.#socket?.bytesRead;
+    return isSilent && isClosed(error) && performance.now() - this.#sentAt <= this.#dialMs + NOTICE_MS;
   }
 
   /** At any stage, even during the lookup. */

@@ -193,7 +193,7 @@ const KINDS = {
   // A 429 holds back only its job's group. See receiver.ts for the plans.
   pushed: {
     push: { concurrency: 4, timeoutSeconds: 1 },
-    plans: { ...TROUBLE, doomed: 0.05, stall: 0.04, dropped: 0.05 },
+    plans: { flaky: 0.1, snooze: 0.1, doomed: 0.15, stall: 0.05, dropped: 0.07 },
     groups: 8,
     backlog: 16,
     everyMs: 500,

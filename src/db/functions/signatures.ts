@@ -510,7 +510,6 @@ export const SIGNATURES = {
     },
     many: true,
   },
-  forget_deduplication: { takes: { p_queue: 'text', p_keys: 'text[]', p_seconds: 'int4' }, gives: 'void' },
   forget_group: { takes: { p_queue: 'text', p_group: 'text', p_wait_ms: 'int4' }, gives: 'void' },
   forget_group_starts: { takes: { p_group: 'text', 'p_reach?': 'text' }, gives: 'text[]' },
   forget_in_audit: {
@@ -890,6 +889,18 @@ export const SIGNATURES = {
       'p_after?': 'text',
     },
     gives: { mark: 'text', ids: 'text[]', owners: 'text[]', places: 'text[]', unfinished: 'bool' },
+  },
+  prepare_fifo_send: {
+    takes: {
+      p_queue: 'text',
+      p_keys: 'text[]',
+      p_seconds: 'int4',
+      p_groups: 'text[]',
+      p_delay: 'int4',
+      p_most_delay: 'int4',
+    },
+    gives: { group_name: 'text', run_at: 'text' },
+    many: true,
   },
   promote_jobs: { takes: { p_ids: 'int8[]' }, gives: 'int4' },
   purge_some: {

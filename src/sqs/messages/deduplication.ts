@@ -8,10 +8,11 @@ import type { Core } from '../../engine/core.ts';
 import { retryOnContention } from '../../engine/refusals.ts';
 import { missingParameter, SqsError } from '../errors.ts';
 import type { SqsQueue } from '../queue-book.ts';
+import { MOST_DELAY_SECONDS } from './values.ts';
 
 const WINDOW_SECONDS = 300;
 
-const forgetDeduplication = sqlFunction('forget_deduplication');
+const prepareFifoSend = sqlFunction('prepare_fifo_send').as<{ groupName: string; runAt: string }>();
 
 interface FifoFields {
   readonly MessageBody: string;
@@ -36,14 +37,28 @@ export function deduplicationOf({ sqs }: SqsQueue, message: FifoFields): { id: s
   return { id, key: sqs.deduplicatesByGroup ? `${message.MessageGroupId} ${id}` : id };
 }
 
-/** Before an enqueue, so that a message is a duplicate only of one from the last five minutes. */
-export async function forgetOldKeys(
+/**
+ * Before an enqueue, so that a message is a duplicate only of one from the last five minutes. Gives the jobs, each due
+ * no sooner than the messages before it in its group.
+ */
+export async function readyForFifo(
   core: Core,
   { keyId }: Caller,
-  { name }: SqsQueue,
+  { name, sqs }: SqsQueue,
   jobs: readonly QueuedJob[],
-): Promise<void> {
+): Promise<QueuedJob[]> {
   const db = withShare(core.db, 'enqueues', [keyId]);
-  const keys = jobs.map((job) => job.idempotencyKey as string);
-  await retryOnContention(() => forgetDeduplication(db, { queue: name, keys, seconds: WINDOW_SECONDS }));
+  const given = {
+    queue: name,
+    keys: jobs.map((job) => job.idempotencyKey as string),
+    seconds: WINDOW_SECONDS,
+    groups: [...new Set(jobs.map((job) => job.group as string))],
+    delay: sqs.delaySeconds ?? 0,
+    mostDelay: MOST_DELAY_SECONDS,
+  };
+  const delayed = await retryOnContention(() => prepareFifoSend(db, given));
+  return jobs.map((job) => {
+    const last = delayed.find(({ groupName }) => groupName === job.group);
+    return last ? { ...job, delaySeconds: undefined, runAt: last.runAt } : job;
+  });
 }

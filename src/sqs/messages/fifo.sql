@@ -1,18 +1,32 @@
 -- An idempotency key lasts as long as its job, and a deduplication id only for `p_seconds`. Frees those that are older,
 -- and those that a deleted queue of this name has left.
-create function leasehold.forget_deduplication(p_queue text, p_keys text[], p_seconds integer) returns void
+--
+-- After a queue's delay has been shortened to `p_delay`, a group may have a message that falls due later than a new one
+-- would. Gives those groups, each with that time. What is due after `p_most_delay` is no message, and is not waited for.
+create function leasehold.prepare_fifo_send(
+  p_queue text, p_keys text[], p_seconds integer, p_groups text[], p_delay integer, p_most_delay integer
+) returns table (group_name text, run_at text)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '25ms'
 as $$
 declare
-  v_before timestamptz := leasehold.now() - make_interval(secs => p_seconds);
+  v_at timestamptz := leasehold.now();
+  v_before timestamptz := v_at - make_interval(secs => p_seconds);
 begin
   delete from leasehold.idempotency_keys k
   where queue = p_queue and key = any(p_keys) and (
     (select created_at from leasehold.jobs where id = k.job_id) <= v_before
     or k.job_id < (select (sqs->>'firstId')::bigint from leasehold.queues where name = p_queue)
   );
+  return query
+  select given.name, leasehold.rfc3339(last.run_at) from unnest(p_groups) as given (name) cross join lateral (
+    select l.run_at from leasehold.live_jobs l
+    where l.queue = p_queue and l.group_name = given.name and l.group_name <> '' and l.position > 0
+      and (l.state = 'scheduled' or (l.state = 'ready' and l.scheduled_position is not null))
+      and l.run_at > v_at + make_interval(secs => p_delay) and l.run_at <= v_at + make_interval(secs => p_most_delay)
+    order by l.run_at desc limit 1
+  ) last;
 end $$;
 
 -- Locks the jobs that come next in an ordered group whose head is running, up to the first that cannot start.

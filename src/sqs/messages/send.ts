@@ -14,13 +14,12 @@ import {
   TRACE_HEADER,
 } from './attributes.ts';
 import { type BatchInput, batchOutput, checkEntries, checkThenAct, onlyOutcome } from './batch.ts';
-import { checkFifoFields, deduplicationOf, forgetOldKeys } from './deduplication.ts';
+import { checkFifoFields, deduplicationOf, readyForFifo } from './deduplication.ts';
 import { messageIdOf, sequenceNumberOf } from './ids.ts';
 import { forbiddenCharacter, md5 } from './text.ts';
-import { checkRange, checkToken } from './values.ts';
+import { checkRange, checkToken, MOST_DELAY_SECONDS } from './values.ts';
 
 const MOST_BYTES = 1_048_576;
-const MOST_DELAY_SECONDS = 900;
 const DELAY_RANGE = `DelaySeconds must be >= 0 and <= ${MOST_DELAY_SECONDS}.`;
 const WRONG_QUEUE_TYPE = 'The request include parameter that is not valid for this queue type.';
 
@@ -128,9 +127,9 @@ async function store(
   queue: SqsQueue,
   messages: Prepared[],
 ): Promise<object[]> {
-  const jobs = messages.map(({ job }) => job);
-  ticket.addJobs(jobs.length);
-  if (queue.isFifo) await forgetOldKeys(engine, caller, queue, jobs);
+  const given = messages.map(({ job }) => job);
+  ticket.addJobs(given.length);
+  const jobs = queue.isFifo ? await readyForFifo(engine, caller, queue, given) : given;
   const stored = await engine.enqueue(caller, jobs, { path: '' });
   return stored.map(({ id }, index) => ({
     ...messages[index]?.digests,

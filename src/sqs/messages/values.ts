@@ -4,6 +4,8 @@ import { invalidParameter } from '../errors.ts';
 /** The name under which SQS consumers hold their leases, and appear among the workers. */
 export const SQS_WORKER = 'SQS consumers';
 
+export const MOST_DELAY_SECONDS = 900;
+
 export function checkRange(
   name: string,
   value: number | undefined,

@@ -127,3 +127,21 @@ test.each([
   expect(bodiesOf(messages).sort()).toEqual(bodies);
   expect(messages[0].Attributes.MessageDeduplicationId).toBe('same');
 });
+
+test("a message does not overtake one that was sent before the queue's delay was shortened", async () => {
+  const queue = await fifoWith(['a1'], { DelaySeconds: 100 });
+  await sqs.setQueueAttributes({ QueueUrl: queue.QueueUrl, Attributes: { DelaySeconds: '0' } });
+  for (const body of ['a2', 'b1', 'a3']) await queue.add(body);
+  const early = await queue.receive();
+  expect(bodiesOf(early)).toEqual(['b1']);
+  await queue.delete(early[0]);
+  await clock.advance(101);
+  expect(await queue.bodies()).toEqual(['a1', 'a2', 'a3']);
+});
+
+test('a native job that is due much later holds no message back', async () => {
+  const queue = await fifoWith([]);
+  await api.enqueueAll(queue.name, [{ group: 'a', delaySeconds: 1000 }]);
+  await queue.add('a1');
+  expect(await queue.bodies()).toEqual(['a1']);
+});

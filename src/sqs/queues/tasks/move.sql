@@ -49,21 +49,30 @@ begin
   return step;
 end $$;
 
+-- Sorts as `group_head` does. Jobs that have started come first, and their negated positions run backwards.
+create function leasehold.place_in_line(p_position bigint) returns bigint language sql immutable as $$
+  select case when p_position < 0 then -9223372036854775807 - p_position else p_position end
+$$;
+
 -- Those of the locked jobs that can move now: none that would overtake another of an ordered group, and no more than
 -- each destination's `maxUnfinished` has room for.
 create function leasehold.movable_jobs(task leasehold.sqs_tasks, p_ids bigint[])
 returns table (id bigint, target text, place bigint) language sql stable as $$
   with held as materialized (
-    select l.id, l.group_name, l.position, l.in_line,
+    select l.id, l.group_name, leasehold.place_in_line(l.position) as position, l.in_line,
       coalesce(task.terms->>'destination', (select moved_from from leasehold.jobs j where j.id = l.id)) as target
     from leasehold.live_jobs l where l.id = any(p_ids)
   ), left_behind as materialized (
-    select group_name, (
-      select l.position from leasehold.live_jobs l
-      where l.in_line and l.queue = task.queue and l.group_name = line.group_name
-        and l.id + 0 < task.id and l.id <> all(p_ids) and not leasehold.redriven_since(l.id, task.started_at)
-      order by l.position limit 1
-    ) as position
+    select group_name, leasehold.place_in_line(coalesce(
+      (select l.position from leasehold.live_jobs l
+       where l.in_line and l.queue = task.queue and l.group_name = line.group_name and l.position < 0
+         and l.id + 0 < task.id and l.id <> all(p_ids) and not leasehold.redriven_since(l.id, task.started_at)
+       order by l.position desc limit 1),
+      (select l.position from leasehold.live_jobs l
+       where l.in_line and l.queue = task.queue and l.group_name = line.group_name and l.position >= 0
+         and l.id + 0 < task.id and l.id <> all(p_ids) and not leasehold.redriven_since(l.id, task.started_at)
+       order by l.position limit 1)
+    )) as position
     from (select distinct group_name from held where in_line) line
   ), in_turn as (
     select h.*, row_number() over (partition by h.target order by h.position, h.id) as n

@@ -21,8 +21,8 @@ begin
       l.attempt - greatest(j.attempts_replaced, l.step_attempt - 1, 0) as receives,
       l.watched or num_nonnulls(l.unique_key, l.parent_id, l.schedule, l.has_step_children) > 0 as is_tied,
       (q.sqs->'redrive'->>'maxReceiveCount')::integer as most_receives,
-      (select d.name from leasehold.queues d
-       where d.name = q.sqs->'redrive'->>'queue' and not leasehold.sqs_queue_is_deleted(d.name)) as target
+      (select name from (values (q.sqs->'redrive'->>'queue')) dead (name)
+       where name is not null and leasehold.queue_exists(name) and not leasehold.sqs_queue_is_deleted(name)) as target
     from unnest(p_ids, p_tokens, p_reaches) with ordinality as item (id, token, reach, n)
     cross join lateral (
       select sqs from leasehold.queues

@@ -68,9 +68,10 @@ begin
         and (not f ? 'schedule' or schedule || '' = f ->> 'schedule')
         and (not f ? 'createdAfter' or created_at > (f ->> 'createdAfter')::timestamptz)
         and (not f ? 'createdBefore' or created_at < (f ->> 'createdBefore')::timestamptz)
-        and (not f ? 'idempotencyKey' or wanted.id = (
-          select k.job_id from leasehold.idempotency_keys k where k.queue = jobs.queue and k.key = f ->> 'idempotencyKey'
-        ))
+        and (not f ? 'idempotencyKey' or wanted.id = any(array(
+          select k.job_id from leasehold.idempotency_keys k
+          where k.queue = any(array[jobs.queue, jobs.moved_from]) and k.key = f ->> 'idempotencyKey'
+        )))
       offset 0
     ) j
   loop

@@ -96,3 +96,34 @@ test('a late delete follows its message, until that is received from the dead-le
   await queue.delete(b);
   expect(await dead.bodies()).toEqual(['b']);
 });
+
+test('a native queue that has jobs and no settings can take the dead letters', async () => {
+  await api.enqueueAll('no-settings', [{ payload: 'native' }]);
+  const queue = await queueOn(sqs, { dead: { arn: 'arn:aws:sqs:us-east-1:000000000000:no-settings' } });
+  await queue.send('a');
+  await queue.receive(AT_ONCE);
+  const jobs = await api.claim('no-settings', { maxJobs: 2 });
+  expect(jobs.map((job) => job.payload)).toEqual(['native', 'a']);
+});
+
+test('a moved job is still found by its idempotency key, beside another filter', async () => {
+  const { queue, dead } = await pair();
+  const [id] = await api.enqueueAll(queue.name, [{ idempotencyKey: 'k', tags: ['t'] }]);
+  await queue.receive(AT_ONCE);
+  expect((await api.get('/v1/jobs?idempotencyKey=k&tag=t')).jobs).toMatchObject([{ id, queue: dead.name }]);
+});
+
+test.each([undefined, 1])(
+  'a move task keeps the order of FIFO dead letters that were looked at (%s a second)',
+  async (MaxNumberOfMessagesPerSecond) => {
+    const fifo = { FifoQueue: true, ContentBasedDeduplication: true };
+    const { queue, dead } = await pair(fifo, fifo);
+    const bodies = ['a1', 'a2', 'a3', 'a4'];
+    for (const body of bodies) await queue.send(body, { MessageGroupId: 'a' });
+    await queue.receive(AT_ONCE);
+    await dead.receive({ ...AT_ONCE, MaxNumberOfMessages: 3 });
+    await sqs.startMessageMoveTask({ SourceArn: dead.arn, MaxNumberOfMessagesPerSecond });
+    for (const _ of bodies) await clock.advance(1);
+    expect(await queue.bodies()).toEqual(bodies);
+  },
+);

@@ -10,6 +10,7 @@ import {
   type WorkerJob,
 } from '../../client/index.ts';
 import { pause } from '../../client/waiting.ts';
+import { LIMITS } from '../../contract/limits.ts';
 import type { Log } from './log.ts';
 import { resultOf } from './output.ts';
 import { launch } from './processes/launch.ts';
@@ -105,6 +106,9 @@ export function commandHandler(
   return { handler, middleware: [{ handle }] };
 }
 
+/** An SQS message's attribute may have a mebibyte, and no command starts with that in its environment. */
+const isSmall = ([, value]: [string, string]): boolean => Buffer.byteLength(value) <= LIMITS.metadataBytes;
+
 function jobEnvironment(job: WorkerJob): NodeJS.ProcessEnv {
   return {
     LEASEHOLD_JOB_ID: job.id,
@@ -119,7 +123,9 @@ function jobEnvironment(job: WorkerJob): NodeJS.ProcessEnv {
     LEASEHOLD_JOB_CREATED_AT: job.createdAt ?? '',
     LEASEHOLD_JOB_EXPIRES_AT: job.expiresAt ?? '',
     LEASEHOLD_JOB_TAGS: JSON.stringify(job.tags ?? []),
-    LEASEHOLD_JOB_METADATA: JSON.stringify(job.metadata ?? {}),
+    LEASEHOLD_JOB_METADATA: JSON.stringify(
+      Object.fromEntries(Object.entries(job.metadata ?? {}).filter(isSmall)),
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { ChildJob, ClaimedJob } from '../../contract/index.ts';
+import { LIMITS } from '../../contract/limits.ts';
 
 /** Marks metadata that is the parent's, so that tracing knows to replace the trace context in it. */
 export const INHERITED = Symbol('inherited');
@@ -12,7 +13,12 @@ export function inheriting({ group, priority, metadata, tags }: ClaimedJob, chil
     ...child,
     group: child?.group ?? group ?? undefined,
     priority: child?.priority ?? priority,
-    metadata: child?.metadata ?? (metadata ? { ...metadata, [INHERITED]: true } : undefined),
+    metadata:
+      child?.metadata ?? (metadata && fits(metadata) ? { ...metadata, [INHERITED]: true } : undefined),
     tags: child?.tags ?? (tags?.length ? tags : undefined),
   };
 }
+
+/** That of a job which came as an SQS message may not, and the service would refuse the child. */
+const fits = (metadata: object): boolean =>
+  new TextEncoder().encode(JSON.stringify(metadata)).length <= LIMITS.metadataBytes;

@@ -81,7 +81,11 @@ declare
 begin
   if p_inherit is not true then return p_specs; end if;
   select jsonb_strip_nulls(jsonb_build_object(
-    'group', nullif(group_name, ''), 'priority', priority, 'metadata', metadata, 'tags', tags
+    'group', nullif(group_name, ''), 'priority', priority, 'tags', tags,
+    -- An SQS message's may be far over the limit, and each of thousands of children would get a copy.
+    'metadata', case
+      when octet_length(metadata) <= {{LIMITS.metadataBytes}} or strpos(metadata, '"AWS.SenderId":') = 0 then metadata
+    end
   ))
   into v_inherited from leasehold.jobs where id = p_parent_id;
   return (select json_agg(v_inherited || spec) from jsonb_array_elements(p_specs::jsonb) as spec);

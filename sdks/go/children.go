@@ -82,7 +82,7 @@ func (a *attempt) bequeath(ctx context.Context, call EnqueueCall, next Enqueuer)
 		if tags := orZero(a.job.Tags); heir.Tags == nil && len(tags) > 0 {
 			heir.Tags = tags
 		}
-		if inherited := orZero(a.job.Metadata); !heir.hasOwnMetadata && len(inherited) > 0 {
+		if inherited := orZero(a.job.Metadata); !heir.hasOwnMetadata && len(inherited) > 0 && fitsMetadata(inherited) {
 			heir.Metadata = addIfRoom(inherited, heir.Metadata)
 		}
 	}
@@ -92,8 +92,14 @@ func (a *attempt) bequeath(ctx context.Context, call EnqueueCall, next Enqueuer)
 func addIfRoom(metadata, added map[string]string) map[string]string {
 	merged := maps.Clone(metadata)
 	maps.Copy(merged, added)
-	if text, _ := marshal(merged); len(text) > metadataBytes {
+	if !fitsMetadata(merged) {
 		return metadata
 	}
 	return merged
+}
+
+// fitsMetadata may be false even for a job's own, if it came as an SQS message.
+func fitsMetadata(metadata map[string]string) bool {
+	text, _ := marshal(metadata)
+	return len(text) <= metadataBytes
 }

@@ -160,6 +160,14 @@ describe.each(SDK_WORKERS)('the steps of a %s handler', (kind) => {
     ]);
   });
 
+  test('pass on no metadata that is over the limit, as that of an SQS message may be', async () => {
+    const id = await start([{ call: 'c', jobs: [echo(1)], inherit: true }], { delaySeconds: HOUR });
+    const metadata = JSON.stringify({ 'AWS.SenderId': '1', large: 'x'.repeat(5000) });
+    await scene.sql('update leasehold.jobs set metadata = $2 where id = $1', [id, metadata]);
+    await scene.api.patch(`/v1/jobs/${id}`, { runAt: '2020-01-01T00:00:00Z' });
+    expect((await resultOf(id))[0]).toMatchObject([{ result: 1 }]);
+  });
+
   test('read from `inputs` the results that were too large for the wait', async () => {
     const id = await start([held('filling'), { call: 'parts', jobs: [echo('y'.repeat(2000))] }]);
     const run = await scene.gate.started('filling');

@@ -11,17 +11,20 @@ import leasehold.sdk.JobOptions;
 import leasehold.sdk.JobRequest;
 import leasehold.sdk.Middleware;
 import leasehold.sdk.internal.Futures;
+import leasehold.sdk.internal.json.Codec;
+import leasehold.sdk.internal.json.Json;
 import leasehold.sdk.internal.producer.EnqueueHooks;
 
 /** Takes a job's children through the enqueue hooks. */
 public record ChildHooks(List<Middleware> middleware, Map<String, String> parentMetadata) {
   private static final List<String> TRACE_FIELDS = List.of("traceparent", "tracestate", "baggage");
+  private static final int MOST_METADATA_BYTES = 4096;
 
   public List<JobRequest> pass(List<JobRequest> children, boolean inherits) {
     if (children.isEmpty() || middleware.isEmpty()) {
       return children;
     }
-    if (!inherits || parentMetadata.isEmpty()) {
+    if (!inherits || parentMetadata.isEmpty() || isParentMetadataTooLarge()) {
       return through(children);
     }
     // A child inherits no metadata once a hook has given it some, so it gets the parent's first.
@@ -42,6 +45,11 @@ public record ChildHooks(List<Middleware> middleware, Map<String, String> parent
         .filter(index -> passed.get(index).options().metadata().equals(untraced))
         .forEach(untouched -> passed.set(untouched, with(passed.get(untouched), parentMetadata)));
     return passed;
+  }
+
+  /** It may be if the job came as an SQS message, and the service would refuse the child. */
+  private boolean isParentMetadataTooLarge() {
+    return Json.bytes(Codec.ANY.write(parentMetadata, "metadata")) > MOST_METADATA_BYTES;
   }
 
   private List<JobRequest> through(List<JobRequest> children) {

@@ -25,6 +25,18 @@ describe('the migrations in drizzle/', () => {
   test('are harmless to the previous release, or say why they are', () => {
     expect(readMigrations().flatMap(doubtfulStatements)).toEqual([]);
   });
+
+  test('rewrite no table, which a transaction that began earlier would then find empty', async () => {
+    const { db, sql } = await createDatabase({ empty: true });
+    const files = () =>
+      sql(`select relname, relfilenode from pg_class
+        where relnamespace = to_regnamespace('leasehold') and relkind = 'r'`);
+    for (const [index, { tag }] of current.entries()) {
+      const before = await files();
+      await migrate(db, current.slice(0, index + 1));
+      expect(await files(), tag).toEqual(expect.arrayContaining(before));
+    }
+  });
 });
 
 test('a new migration holds only what changed, in a form that stops no writes', async () => {

@@ -16,6 +16,7 @@ import {
 import type { Metadata, QueuedJob } from '../contract/index.ts';
 import { errorReport, unlessThrowing } from './handlers/error-report.ts';
 import { INHERITED } from './handlers/inheritance.ts';
+import { fitsMetadata } from './metadata.ts';
 import type { Middleware } from './middleware.ts';
 import { JobAborted, ReleaseJob } from './worker/handler.ts';
 
@@ -25,8 +26,6 @@ export interface TracingOptions {
   /** Default: the global one. */
   propagator?: TextMapPropagator;
 }
-
-const MAX_METADATA_BYTES = 4096;
 
 /** OpenTelemetry spans for enqueues and attempts, joined into one trace through the jobs' `metadata`. */
 export function tracing({
@@ -132,7 +131,7 @@ function addContext(job: QueuedJob, carrier: Metadata): void {
   const fields = { ...carrier };
   for (const expendable of ['baggage', 'tracestate', '']) {
     const metadata = { ...fields, ...own };
-    if (new TextEncoder().encode(JSON.stringify(metadata)).length <= MAX_METADATA_BYTES) {
+    if (fitsMetadata(metadata)) {
       if (Object.keys(fields).length > 0) job.metadata = metadata;
       return;
     }

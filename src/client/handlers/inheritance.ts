@@ -1,5 +1,5 @@
 import type { ChildJob, ClaimedJob } from '../../contract/index.ts';
-import { LIMITS } from '../../contract/limits.ts';
+import { fitsMetadata } from '../metadata.ts';
 
 /** Marks metadata that is the parent's, so that tracing knows to replace the trace context in it. */
 export const INHERITED = Symbol('inherited');
@@ -13,12 +13,10 @@ export function inheriting({ group, priority, metadata, tags }: ClaimedJob, chil
     ...child,
     group: child?.group ?? group ?? undefined,
     priority: child?.priority ?? priority,
+    // That of a job which came as an SQS message may be too large to pass on.
     metadata:
-      child?.metadata ?? (metadata && fits(metadata) ? { ...metadata, [INHERITED]: true } : undefined),
+      child?.metadata ??
+      (metadata && fitsMetadata(metadata) ? { ...metadata, [INHERITED]: true } : undefined),
     tags: child?.tags ?? (tags?.length ? tags : undefined),
   };
 }
-
-/** That of a job which came as an SQS message may not, and the service would refuse the child. */
-const fits = (metadata: object): boolean =>
-  new TextEncoder().encode(JSON.stringify(metadata)).length <= LIMITS.metadataBytes;

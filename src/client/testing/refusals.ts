@@ -1,10 +1,10 @@
 import type { QueuedJob, RetryPolicy, SignalRequest } from '../../contract/index.ts';
 import { ApiError } from '../errors.ts';
 import { stringifyJson } from '../json/json-text.ts';
+import { METADATA_BYTES } from '../metadata.ts';
 import { secondMeaning } from '../tasks/second-meaning.ts';
 
 export const PAYLOAD_BYTES = 2 ** 20;
-export const METADATA_BYTES = 4096;
 const TEN_YEARS = 3653 * 86_400;
 
 type Rule = (value: unknown, field: string) => void;

@@ -37,6 +37,7 @@ describeClusters("the next build goes in beside today's and the released ones", 
       [START, 'select array_agg(rank),', 'select array_agg(position), array_agg(rank),'],
       [LEASED, 'interface LeasedColumns {', '$& readonly places: readonly string[];'],
       [LEASED, 'const job: ClaimedJob = {', '$& place: columns.places[n],'],
+      ['src/push/request.ts', 'tags: job.tags,', '$& place: job.place,'],
       [
         'src/contract/claim.ts',
         "'A job that is leased to the caller.', {",
@@ -109,5 +110,6 @@ test('callers that no longer match their functions do not compile', async () => 
     'src/engine/dispatch/repeat.ts',
     'src/engine/enqueue/hand-over.ts',
     'src/engine/leases/heartbeat.ts',
+    'src/sqs/messages/fifo.ts',
   ]);
 });

@@ -38,7 +38,10 @@ const KEEP_MS = 1000;
 const NAME = /^[\w-][\w.:-]{0,127}$/;
 
 /** Only the last segment counts, so that URLs which were written down for AWS go on working. */
-export const nameIn = (queueUrl: string): string => /([^/]*)\/?$/.exec(queueUrl.slice(-256))?.[1] ?? '';
+export function nameIn(queueUrl: string): string {
+  const path = queueUrl.endsWith('/') ? queueUrl.slice(0, -1) : queueUrl;
+  return path.slice(path.lastIndexOf('/') + 1).slice(-256);
+}
 
 /** The same, if a queue can have that name and the caller reaches it. */
 export function reachedName(caller: Caller, queueUrl: string): string {

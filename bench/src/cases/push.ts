@@ -5,7 +5,7 @@ import { type Service, startService } from '../harness/service.ts';
 import { stock } from '../load/drain.ts';
 import { Ledger, type Payload } from '../load/ledger.ts';
 import { liveJobs } from '../peers/leasehold.ts';
-import { byPush, byWorker, type Consume, SLOTS } from '../push/consumers.ts';
+import { byLimitedWorker, byPush, byWorker, type Consume, SLOTS } from '../push/consumers.ts';
 import { median } from '../statistics.ts';
 import { timed, until } from '../time.ts';
 import { atLeast, type Case, ratio } from './case.ts';
@@ -100,9 +100,10 @@ export const push: Case = {
       LEASEHOLD_PUSH_ALLOW: '127.0.0.0/8',
     };
     await using service = await startService(lab, undefined, { settings });
-    const { pushed, worked, slowPushed, slowWorked } = await lab.interleave({
+    const { pushed, worked, limited, slowPushed, slowWorked } = await lab.interleave({
       pushed: () => backlogRate(lab, service, 'push', byPush),
       worked: () => backlogRate(lab, service, 'worker', byWorker),
+      limited: () => backlogRate(lab, service, 'limited-worker', byLimitedWorker),
       slowPushed: () => backlogRate(lab, service, `push-${JOB_MS}ms`, byPush, JOB_MS),
       slowWorked: () => backlogRate(lab, service, `worker-${JOB_MS}ms`, byWorker, JOB_MS),
     });
@@ -112,6 +113,7 @@ export const push: Case = {
     return {
       figures: [
         atLeast(0.5, ratio(`No-op jobs: ${against}`, pushed, worked)),
+        ratio(`No-op jobs: ${against} in a queue of concurrency ${SLOTS}`, pushed, limited),
         atLeast(0.5, ratio(`Jobs of ${JOB_MS} ms: ${against}`, slowPushed, slowWorked)),
         ratio('Pick-up p50 beside a receiver that hangs, to alone', beside, alone, 'ms'),
       ],

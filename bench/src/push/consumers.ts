@@ -1,4 +1,4 @@
-// The two ways to have a queue's jobs handled. Both handlers run in the benchmark's process, apart from the service.
+// The ways to have a queue's jobs handled. The handlers run in the benchmark's process, apart from the service.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -45,4 +45,10 @@ export const byWorker: Consume = async (lab, { url, key }, queue, handle) => {
   });
   const running = worker.run();
   return { [Symbol.asyncDispose]: async () => void (await Promise.all([worker.stop(), running])) };
+};
+
+/** Like push, it cannot claim ahead of its slots, since the queue lets no more jobs run. */
+export const byLimitedWorker: Consume = async (lab, api, queue, handle) => {
+  await api.configure(queue, { concurrency: SLOTS });
+  return byWorker(lab, api, queue, handle);
 };
